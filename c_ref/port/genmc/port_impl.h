@@ -1,0 +1,67 @@
+/*
+ * GenMC. A full barrier is a seq_cst fence on each side of a relaxed operation, since a seq_cst
+ * operation alone is weaker than PostgreSQL promises. This checks that promise, not a CPU's code.
+ *
+ * GenMC takes a blocked execution for a pass, so nothing here blocks. A backend that has to wait
+ * parks instead: it notes the word that it waits on and exits. harness/genmc/main.c judges that.
+ */
+#include <stdatomic.h>
+
+extern void __VERIFIER_assert_fail(const char *message, const char *file, int line);
+
+/* The word that this thread last read, and what it held. */
+static _Thread_local const volatile void *genmc_word;
+static _Thread_local unsigned genmc_width;
+static _Thread_local uint64_t genmc_value;
+
+static void genmc_park(void);
+static void genmc_spin(void);
+
+#define port_fence(order)                                                                          \
+    ((order) == ORDER_FULL      ? atomic_thread_fence(memory_order_seq_cst)                        \
+     : (order) == ORDER_ACQUIRE ? atomic_thread_fence(memory_order_acquire)                        \
+     : (order) == ORDER_RELEASE ? atomic_thread_fence(memory_order_release)                        \
+                                : (void)0)
+#define GENMC_BEFORE(order) ((order) & ORDER_RELEASE ? port_fence(order) : (void)0)
+#define GENMC_AFTER(order) ((order) & ORDER_ACQUIRE ? port_fence(order) : (void)0)
+
+/* Evaluates read once, with genmc_p for p, and remembers it. */
+#define GENMC_READ(p, order, read)                                                                 \
+    ({                                                                                             \
+        __auto_type genmc_p = (p);                                                                 \
+        GENMC_BEFORE(order);                                                                       \
+        __auto_type genmc_read = (read);                                                           \
+        GENMC_AFTER(order);                                                                        \
+        genmc_word = genmc_p;                                                                      \
+        genmc_width = sizeof *genmc_p;                                                             \
+        genmc_value = (uint64_t)genmc_read;                                                        \
+        genmc_read;                                                                                \
+    })
+
+#define port_load(p) GENMC_READ(p, ORDER_NONE, atomic_load_explicit(genmc_p, memory_order_relaxed))
+#define port_store(p, v) atomic_store_explicit(p, v, memory_order_relaxed)
+#define PORT_RMW(op, p, v, order)                                                                  \
+    GENMC_READ(p, order, atomic_##op##_explicit(genmc_p, v, memory_order_relaxed))
+#define port_cas(p, expected, desired, order)                                                      \
+    ({                                                                                             \
+        __auto_type genmc_seen = (expected);                                                       \
+        bool genmc_swapped;                                                                        \
+        GENMC_READ(p, order,                                                                       \
+                   (genmc_swapped = atomic_compare_exchange_strong_explicit(                       \
+                        genmc_p, genmc_seen, desired, memory_order_relaxed, memory_order_relaxed), \
+                    *genmc_seen));                                                                 \
+        genmc_swapped;                                                                             \
+    })
+
+#define port_spin() genmc_spin()
+
+#define port_sem_post(sem)                                                                         \
+    ((void)atomic_fetch_add_explicit(&(sem)->posted, 1, memory_order_release))
+#define port_sem_wait(sem)                                                                         \
+    (GENMC_READ(&(sem)->posted, ORDER_NONE,                                                        \
+                atomic_load_explicit(genmc_p, memory_order_acquire)) == (sem)->taken               \
+         ? genmc_park()                                                                            \
+         : (void)(sem)->taken++)
+
+#define port_fail(property, text) __VERIFIER_assert_fail(property ": " text, __FILE__, __LINE__)
+#define port_assert_failed(text) port_fail("Assert", text)

@@ -1,0 +1,39 @@
+/*
+ * All that lock code needs from a machine. The include path picks the port_impl.h that supplies it.
+ *
+ *   port_load(p), port_store(p, v)           atomic, with no ordering
+ *   port_cas(p, &expected, desired, order)   never fails spuriously; a failure updates expected
+ *   port_fetch_OP(p, v, order)               returns the old value, as does port_exchange
+ *   port_fence(order)
+ *   port_spin()                              in a loop that waits for the word it last read to
+ * change port_sem_wait(s), port_sem_post(s)       a post is a release, a wait an acquire
+ *
+ * These are macros, so that a checker's trace shows the lock's own lines.
+ */
+#ifndef PORT_H
+#define PORT_H
+
+#include <lockproof/semaphore.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* ORDER_FULL is PostgreSQL's "full barrier": nothing moves across it, in either direction. */
+#define ORDER_NONE 0
+#define ORDER_ACQUIRE 1
+#define ORDER_RELEASE 2
+#define ORDER_FULL 3
+
+#include "port_impl.h"
+
+/* For an array with an element per backend, when the index came from shared memory. */
+#ifndef port_field
+#define port_field(array, index, field) (array)[index].field
+#endif
+
+#define port_fetch_add(p, v, order) PORT_RMW(fetch_add, p, v, order)
+#define port_fetch_sub(p, v, order) PORT_RMW(fetch_sub, p, v, order)
+#define port_fetch_and(p, v, order) PORT_RMW(fetch_and, p, v, order)
+#define port_fetch_or(p, v, order) PORT_RMW(fetch_or, p, v, order)
+#define port_exchange(p, v, order) PORT_RMW(exchange, p, v, order)
+
+#endif

@@ -1,0 +1,35 @@
+/*
+ * What lies between a scenario and the engine that runs it: GenMC, CBMC or the stepper.
+ *
+ * A scenario is compiled with BACKENDS defined. The engine runs scenario_setup as backend 0, then
+ * scenario_backend in every backend at once. If all return, it runs scenario_finish as backend 0.
+ * If some are left waiting for what nobody will do, it runs scenario_stuck.
+ */
+#ifndef ENGINE_H
+#define ENGINE_H
+
+#include "port.h"
+
+void scenario_setup(void);
+void scenario_backend(int me);
+void scenario_finish(void);
+void scenario_stuck(void);
+
+/* The backend that is running. */
+int engine_me(void);
+
+/* An oracle has the name of the spec's property that it stands for. */
+#define ORACLE(property, condition, text)                                                          \
+    ((condition) ? (void)0 : port_fail(ENGINE_STRING(property), text))
+#define ENGINE_STRING(name) #name
+
+/*
+ * engine_impl.h supplies these, which matter to the stepper alone:
+ *
+ *   engine_note(text)              puts a line in the trace
+ *   engine_give_way()              lets others run; in a directed run, goes to the back of the line
+ *   engine_give_way_after_write()  the same, once this backend has next changed an atomic word
+ */
+#include "engine_impl.h"
+
+#endif

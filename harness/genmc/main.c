@@ -1,0 +1,92 @@
+/*
+ * Runs a scenario under GenMC. This file comes last in the translation unit.
+ *
+ * A backend that has to wait parks: it notes the word it waits on, and exits. After the joins, if
+ * such a word has changed, the backend would have gone on; the execution is dropped, as GenMC also
+ * explores the one in which it looked later. If none has, they would wait for ever.
+ */
+#include "engine.h"
+
+#include <genmc.h>
+
+/*
+ * How many rounds of spinning a backend does before it parks. A round that changes nothing adds no
+ * behaviour, so none is enough for all but the code of the spin loop itself.
+ */
+#ifndef SPINS
+#define SPINS 0
+#endif
+
+static _Thread_local int genmc_me;
+static _Thread_local bool genmc_in_backend;
+static _Thread_local int genmc_spins;
+
+static const volatile void *parked_word[BACKENDS];
+static unsigned parked_width[BACKENDS];
+static uint64_t parked_value[BACKENDS];
+
+int engine_me(void)
+{
+    return genmc_me;
+}
+
+static void genmc_park(void)
+{
+    ORACLE(EndsFree, genmc_in_backend, "a backend that runs alone has to wait");
+    parked_word[genmc_me] = genmc_word;
+    parked_width[genmc_me] = genmc_width;
+    parked_value[genmc_me] = genmc_value;
+    __VERIFIER_thread_exit(0);
+}
+
+static void genmc_spin(void)
+{
+    if (genmc_spins++ >= SPINS)
+        genmc_park();
+}
+
+static uint64_t genmc_reread(const volatile void *word, unsigned width)
+{
+    switch (width) {
+    case 1:
+        return port_load((_Atomic uint8_t *)word);
+    case 2:
+        return port_load((_Atomic uint16_t *)word);
+    case 4:
+        return port_load((_Atomic uint32_t *)word);
+    default:
+        return port_load((_Atomic uint64_t *)word);
+    }
+}
+
+static void *genmc_backend(void *number)
+{
+    genmc_me = (int)(intptr_t)number;
+    genmc_in_backend = true;
+    scenario_backend(genmc_me);
+    return 0;
+}
+
+int main(void)
+{
+    __VERIFIER_thread_t threads[BACKENDS];
+    bool stuck = false;
+
+    scenario_setup();
+    for (intptr_t b = 0; b < BACKENDS; b++)
+        threads[b] = __VERIFIER_spawn(genmc_backend, (void *)b);
+    for (int b = 0; b < BACKENDS; b++)
+        __VERIFIER_join(threads[b]);
+
+    for (int b = 0; b < BACKENDS; b++) {
+        if (parked_word[b]) {
+            __VERIFIER_assume(genmc_reread(parked_word[b], parked_width[b]) == parked_value[b]);
+            stuck = true;
+        }
+    }
+    if (stuck)
+        scenario_stuck();
+    else
+        scenario_finish();
+    return 0;
+}

@@ -1,0 +1,117 @@
+/*
+ * What every LWLock scenario checks. A scenario includes this file, calls the lock through the
+ * functions here, and defines scenario_backend. It may first define:
+ *
+ *   HELD_AT_START   a mode: backend 0 holds every lock in it before the others start
+ *   NEVER_RELEASED  and still holds them when the others have finished
+ *   STRAY_POSTS     how many stray posts each semaphore starts with
+ *   STUCK_VIOLATES  the property that a backend left waiting refutes
+ */
+#include "subject.h"
+
+#ifndef STRAY_POSTS
+#define STRAY_POSTS 0
+#endif
+#ifndef STUCK_VIOLATES
+#define STUCK_VIOLATES NoLostWakeup
+#endif
+
+/*
+ * Plain data, so that a missing barrier is a data race; the runner counts a race on guarded_* as a
+ * failure of MutualExclusion. A writer raises the first on its way in and the second on its way
+ * out, so a model with no races still sees an overlap, as two values that differ.
+ */
+static unsigned guarded_entered[LOCKS], guarded_left[LOCKS];
+static unsigned writes_by[BACKENDS][LOCKS];
+
+static inline void enter(int me, int lock, subject_mode mode)
+{
+    unsigned entered = guarded_entered[lock];
+
+    engine_note(mode == MODE_SHARED ? "holds the lock shared" : "holds the lock exclusive");
+    ORACLE(MutualExclusion, entered == guarded_left[lock], "a backend got in beside a writer");
+    if (mode == MODE_EXCLUSIVE) {
+        guarded_entered[lock] = entered + 1;
+        writes_by[me][lock]++;
+    }
+}
+
+static inline void leave(int lock, subject_mode mode)
+{
+    if (mode == MODE_EXCLUSIVE)
+        guarded_left[lock]++;
+    ORACLE(MutualExclusion, guarded_entered[lock] == guarded_left[lock],
+           "a writer got in beside the holder");
+}
+
+static inline void acquire(int me, int lock, subject_mode mode)
+{
+    subject_acquire(me, lock, mode);
+    enter(me, lock, mode);
+}
+
+static inline void release(int me, int lock, subject_mode mode)
+{
+    leave(lock, mode);
+    subject_release(me, lock, mode);
+}
+
+/* For a backend that has just been granted the lock: a short critical section, and the release. */
+static inline void use(int me, int lock, subject_mode mode)
+{
+    enter(me, lock, mode);
+    engine_give_way();
+    release(me, lock, mode);
+}
+
+static inline void acquire_and_use(int me, int lock, subject_mode mode)
+{
+    subject_acquire(me, lock, mode);
+    use(me, lock, mode);
+}
+
+void scenario_setup(void)
+{
+    subject_init();
+    for (int b = 0; b < BACKENDS; b++)
+        for (int post = 0; post < STRAY_POSTS; post++)
+            port_sem_post(subject_semaphore(b));
+#ifdef HELD_AT_START
+    for (int lock = 0; lock < LOCKS; lock++)
+        acquire(0, lock, HELD_AT_START);
+#endif
+}
+
+void scenario_stuck(void)
+{
+    ORACLE(STUCK_VIOLATES, false, "a backend waits, and nobody is left to wake it");
+}
+
+static bool posts_balance(void)
+{
+    bool balanced = true;
+
+    for (int b = 0; b < BACKENDS; b++)
+        balanced &= port_sem_value(subject_semaphore(b)) == STRAY_POSTS;
+    return balanced;
+}
+
+void scenario_finish(void)
+{
+    ORACLE(PostsBalance, posts_balance(), "a semaphore has gained or lost a post");
+    for (int lock = 0; lock < LOCKS; lock++) {
+        unsigned writes = 0;
+
+#ifdef NEVER_RELEASED
+        release(0, lock, HELD_AT_START);
+#endif
+        for (int b = 0; b < BACKENDS; b++)
+            writes += writes_by[b][lock];
+        ORACLE(MutualExclusion, guarded_entered[lock] == writes && guarded_left[lock] == writes,
+               "a write under the lock was lost");
+        ORACLE(EndsFree, subject_conditional_acquire(0, lock, MODE_EXCLUSIVE),
+               "the lock is taken though everyone has released it");
+        subject_release(0, lock, MODE_EXCLUSIVE);
+    }
+    ORACLE(EndsFree, posts_balance(), "a last release found someone on the queue");
+}

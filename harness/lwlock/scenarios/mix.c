@@ -1,0 +1,41 @@
+/*
+ * Each backend makes a short series of calls on one lock. PROGRAM_0 to PROGRAM_3 list them:
+ *
+ *   X, S    LWLockAcquire, exclusive or shared
+ *   CX, CS  LWLockConditionalAcquire
+ *   WX, WS  LWLockAcquireOrWait
+ *
+ * Each is followed, if it succeeds, by a critical section and a release. R is a release alone, for
+ * backend 0 when it is given the lock by HELD_AT_START.
+ */
+#include "oracles.h"
+
+#define TRY(call, mode)                                                                            \
+    if (call(me, 0, mode))                                                                         \
+        use(me, 0, mode);
+
+#define R release(me, 0, HELD_AT_START);
+#define X acquire_and_use(me, 0, MODE_EXCLUSIVE);
+#define S acquire_and_use(me, 0, MODE_SHARED);
+#define CX TRY(subject_conditional_acquire, MODE_EXCLUSIVE)
+#define CS TRY(subject_conditional_acquire, MODE_SHARED)
+#define WX TRY(subject_acquire_or_wait, MODE_EXCLUSIVE)
+#define WS TRY(subject_acquire_or_wait, MODE_SHARED)
+
+void scenario_backend(int me)
+{
+    _Static_assert(BACKENDS >= 2 && BACKENDS <= 4, "mix.c runs two to four programs");
+    if (me == 0) {
+        PROGRAM_0
+    } else if (me == 1) {
+        PROGRAM_1
+#if BACKENDS > 2
+    } else if (me == 2) {
+        PROGRAM_2
+#endif
+#if BACKENDS > 3
+    } else {
+        PROGRAM_3
+#endif
+    }
+}

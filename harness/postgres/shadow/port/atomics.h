@@ -1,0 +1,73 @@
+/*
+ * Stands in for PostgreSQL's port/atomics.h, giving each operation the ordering that is documented
+ * for it. It cannot show a fault in the real header, or in a platform's implementation of it.
+ */
+#ifndef ATOMICS_H
+#define ATOMICS_H
+
+#include "port.h"
+
+#include <limits.h>
+
+typedef struct pg_atomic_uint32 {
+    _Atomic uint32 value;
+} pg_atomic_uint32;
+
+typedef struct pg_atomic_uint64 {
+    _Atomic uint64 value;
+} pg_atomic_uint64;
+
+typedef pg_atomic_uint32 pg_atomic_flag;
+
+/* A structure's address is that of its first member. */
+#define AS_u32(p) ((_Atomic uint32 *)(p))
+#define AS_u64(p) ((_Atomic uint64 *)(p))
+
+#define pg_compiler_barrier() ((void)0)
+#define pg_memory_barrier() port_fence(ORDER_FULL)
+#define pg_read_barrier() port_fence(ORDER_ACQUIRE)
+#define pg_write_barrier() port_fence(ORDER_RELEASE)
+#define pg_spin_delay() port_spin()
+
+#define SHADOW_NEW_VALUE(type, fetch_op, op, p, v)                                                 \
+    ({                                                                                             \
+        type shadow_operand = (type)(v);                                                           \
+        (type)(fetch_op(p, shadow_operand) op shadow_operand);                                     \
+    })
+
+#define pg_atomic_init_u32(p, v) port_store(AS_u32(p), v)
+#define pg_atomic_read_u32(p) ((uint32)port_load(AS_u32(p)))
+#define pg_atomic_write_u32(p, v) port_store(AS_u32(p), v)
+#define pg_atomic_unlocked_write_u32(p, v) port_store(AS_u32(p), v)
+#define pg_atomic_read_membarrier_u32(p) pg_atomic_fetch_add_u32(p, 0)
+#define pg_atomic_write_membarrier_u32(p, v) ((void)pg_atomic_exchange_u32(p, v))
+#define pg_atomic_compare_exchange_u32(p, old, new) port_cas(AS_u32(p), old, new, ORDER_FULL)
+#define pg_atomic_exchange_u32(p, v) ((uint32)port_exchange(AS_u32(p), v, ORDER_FULL))
+#define pg_atomic_fetch_add_u32(p, v) ((uint32)port_fetch_add(AS_u32(p), v, ORDER_FULL))
+#define pg_atomic_fetch_sub_u32(p, v) ((uint32)port_fetch_sub(AS_u32(p), v, ORDER_FULL))
+#define pg_atomic_fetch_and_u32(p, v) ((uint32)port_fetch_and(AS_u32(p), v, ORDER_FULL))
+#define pg_atomic_fetch_or_u32(p, v) ((uint32)port_fetch_or(AS_u32(p), v, ORDER_FULL))
+#define pg_atomic_add_fetch_u32(p, v) SHADOW_NEW_VALUE(uint32, pg_atomic_fetch_add_u32, +, p, v)
+#define pg_atomic_sub_fetch_u32(p, v) SHADOW_NEW_VALUE(uint32, pg_atomic_fetch_sub_u32, -, p, v)
+
+#define pg_atomic_init_u64(p, v) port_store(AS_u64(p), v)
+#define pg_atomic_read_u64(p) ((uint64)port_load(AS_u64(p)))
+#define pg_atomic_write_u64(p, v) port_store(AS_u64(p), v)
+#define pg_atomic_unlocked_write_u64(p, v) port_store(AS_u64(p), v)
+#define pg_atomic_read_membarrier_u64(p) pg_atomic_fetch_add_u64(p, 0)
+#define pg_atomic_write_membarrier_u64(p, v) ((void)pg_atomic_exchange_u64(p, v))
+#define pg_atomic_compare_exchange_u64(p, old, new) port_cas(AS_u64(p), old, new, ORDER_FULL)
+#define pg_atomic_exchange_u64(p, v) ((uint64)port_exchange(AS_u64(p), v, ORDER_FULL))
+#define pg_atomic_fetch_add_u64(p, v) ((uint64)port_fetch_add(AS_u64(p), v, ORDER_FULL))
+#define pg_atomic_fetch_sub_u64(p, v) ((uint64)port_fetch_sub(AS_u64(p), v, ORDER_FULL))
+#define pg_atomic_fetch_and_u64(p, v) ((uint64)port_fetch_and(AS_u64(p), v, ORDER_FULL))
+#define pg_atomic_fetch_or_u64(p, v) ((uint64)port_fetch_or(AS_u64(p), v, ORDER_FULL))
+#define pg_atomic_add_fetch_u64(p, v) SHADOW_NEW_VALUE(uint64, pg_atomic_fetch_add_u64, +, p, v)
+#define pg_atomic_sub_fetch_u64(p, v) SHADOW_NEW_VALUE(uint64, pg_atomic_fetch_sub_u64, -, p, v)
+
+#define pg_atomic_init_flag(p) port_store(AS_u32(p), 0)
+#define pg_atomic_test_set_flag(p) (port_exchange(AS_u32(p), 1, ORDER_ACQUIRE) == 0)
+#define pg_atomic_unlocked_test_flag(p) (port_load(AS_u32(p)) == 0)
+#define pg_atomic_clear_flag(p) (port_fence(ORDER_RELEASE), port_store(AS_u32(p), 0))
+
+#endif

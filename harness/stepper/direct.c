@@ -1,0 +1,60 @@
+/*
+ * The one schedule that a scenario directs. Backends stand in a line, and the first runs until it
+ * sleeps, returns, spins or gives way; for the last two it goes to the back. One that is woken goes
+ * to the front.
+ */
+#include "stepper.h"
+
+/* Steps in which nobody sleeps, is woken, gives way or returns, after which all count as stuck. */
+#define PATIENCE (100000 + 1000 * (uint64_t)BACKENDS)
+
+/* A loop that waits without port_spin goes to the back after this many steps. */
+#define TIME_SLICE (1000 + 100 * (uint64_t)BACKENDS)
+
+static int line[BACKENDS], front, length;
+
+static void to_back(int b)
+{
+    line[(front + length++) % BACKENDS] = b;
+}
+
+static void to_front(int b)
+{
+    front = (front + BACKENDS - 1) % BACKENDS;
+    line[front] = b;
+    length++;
+}
+
+/* Returns when nobody can run, or when those who can have long been getting nowhere. */
+void run_to_the_end(void)
+{
+    uint64_t idle_steps = 0;
+
+    for (int b = 0; b < BACKENDS; b++)
+        if (machine_can_step(b))
+            to_back(b);
+    while (length > 0 && idle_steps < PATIENCE) {
+        int b = line[front];
+        uint64_t slice = TIME_SLICE;
+
+        front = (front + 1) % BACKENDS;
+        length--;
+        do {
+            machine_step(b);
+            idle_steps++;
+            if (machine_woke >= 0 && machine_woke != b)
+                to_front(machine_woke);
+            if (machine_woke >= 0 || backends[b].gave_way || !machine_can_step(b))
+                idle_steps = 0;
+        } while (machine_can_step(b) && !backends[b].gave_way && !backends[b].spun && --slice);
+        if (machine_can_step(b))
+            to_back(b);
+    }
+}
+
+void direct(void)
+{
+    run_to_the_end();
+    machine_conclude();
+    report_end("complete");
+}

@@ -1,0 +1,58 @@
+/*
+ *   stepper search [PREEMPTIONS]   every schedule, or those within the limit
+ *   stepper direct                 the schedule that the scenario directs
+ *   stepper replay BACKEND...      these steps, then as direct
+ */
+#define _DEFAULT_SOURCE
+#include "stepper.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void crashed(int signal_number)
+{
+    report_violation("NoCrash", strsignal(signal_number), (site){"", "", 0});
+    report_end("violation");
+}
+
+static void catch_crashes(void)
+{
+    static char spare_stack[256 * 1024];
+    static const int fatal[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
+    struct sigaction action = {.sa_handler = crashed, .sa_flags = SA_ONSTACK | SA_RESETHAND};
+
+    sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
+    for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)
+        sigaction(fatal[i], &action, NULL);
+}
+
+static void replay(int steps, char **numbers)
+{
+    for (int i = 0; i < steps; i++) {
+        int b = atoi(numbers[i]);
+
+        if (b < 0 || b >= BACKENDS || !machine_can_step(b))
+            report_end("diverged");
+        machine_step(b);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    const char *command = argc > 1 ? argv[1] : "";
+    bool searching = strcmp(command, "search") == 0;
+
+    if (!searching && strcmp(command, "direct") != 0 && strcmp(command, "replay") != 0) {
+        fputs("usage: stepper search [PREEMPTIONS] | direct | replay BACKEND...\n", stderr);
+        return 2;
+    }
+    catch_crashes();
+    tracing = !searching;
+    machine_start();
+    if (searching)
+        search(argc > 2 ? atoi(argv[2]) : -1);
+    replay(argc - 2, argv + 2);
+    direct();
+}

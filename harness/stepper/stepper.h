@@ -1,0 +1,75 @@
+/*
+ * The stepper runs compiled lock code with one coroutine per backend, a step at a time, in the
+ * order that a schedule gives. A step ends just before and just after each port operation, so the
+ * plain code between two operations can be overtaken as a whole. Memory is sequentially consistent.
+ *
+ * stepper.ld gathers the variables of objects named shared*.o, which all backends see, and of
+ * private*.o, of which each backend has its own copy, as a process would.
+ */
+#ifndef STEPPER_H
+#define STEPPER_H
+
+#include "engine.h"
+
+#include <setjmp.h>
+
+/* machine.c: the backends and their steps. */
+
+typedef struct backend {
+    jmp_buf registers;
+    char *stack_low, *stack_top; /* the part of its stack that is in use */
+    char *private_data;
+    const lp_semaphore *sleeping_on;
+    bool finished;
+    bool gave_way, spun; /* in its last step */
+    bool give_way_after_write;
+} backend;
+
+extern backend backends[BACKENDS];
+extern char shared_start[], shared_end[], private_start[], private_end[];
+
+/* Whom the last step's post made able to run, or -1. */
+extern int machine_woke;
+
+void machine_start(void);
+bool machine_can_step(int b);
+void machine_step(int b);
+/* For when nobody can usefully step: runs scenario_finish, or scenario_stuck if not all returned.
+ */
+void machine_conclude(void);
+bool machine_all_finished(void);
+/* Puts every backend's private data in its private_data, so that it can be read or replaced. */
+void machine_unload(void);
+
+/* report.c: what the runner reads, one tab-separated record to a line. */
+
+typedef struct site {
+    const char *function, *file;
+    int line;
+} site;
+
+typedef struct event {
+    int backend;
+    site at;
+    const char *operation, *name; /* a note has no name, and its text as the operation */
+    uint64_t before, after;
+    int target; /* of a post */
+} event;
+
+void report_event(const event *happened);
+void report_violation(const char *property, const char *text, site at);
+_Noreturn void report_end(const char *how);
+void *checked_alloc(size_t size);
+
+/* The steps that led here. A directed run keeps none: its scenario is its schedule. */
+extern uint16_t *schedule;
+extern size_t schedule_length;
+extern uint64_t steps_taken, states_seen;
+extern bool tracing;
+
+/* search.c and direct.c */
+_Noreturn void search(int preemptions);
+_Noreturn void direct(void);
+void run_to_the_end(void);
+
+#endif

@@ -1,0 +1,1 @@
+"""A verification suite for PostgreSQL's lock protocols."""

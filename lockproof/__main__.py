@@ -1,0 +1,5 @@
+"""Lets `python -m lockproof` run the command."""
+
+from lockproof.cli import main
+
+main()

@@ -1,0 +1,80 @@
+"""Runs GenMC on a scenario."""
+
+import re
+
+from lockproof.adapters import c_program, genmc_trace
+from lockproof.adapters.job import CHECK_MEMORY, Job
+from lockproof.errors import LimitError, ToolError, ToolMissingError
+from lockproof.model import Program, Strength, Verdict
+from lockproof.process import Completed
+from lockproof.results import Outcome, Violation
+
+FINDING_EXIT = 42
+
+# Without the first, GenMC may switch to SC by itself. The others only save time.
+SWITCHES = ("disable-mm-detector", "disable-estimation", "disable-load-annotation")
+
+# Each of these cuts executions, or a check, and still prints the line for success.
+_UNSOUND_FLAG = re.compile(r"--?(unroll|mode|bound|sample\S*|disable-race-detection)(=.*)?")
+_MEMORY_FAULT = re.compile(r"non-allocated|uninitialized|freed|invalid (free|access)", re.I)
+
+
+def run(job: Job) -> Outcome:
+    for word in job.tool.command[1:]:
+        if _UNSOUND_FLAG.fullmatch(word):
+            raise ToolError(f"GENMC has {word}, with which a pass would mean less than it says")
+    staged = c_program.stage_as_one_unit(job)
+    program = staged.program
+    flags = [f"-{program.memory}"]
+    if program.preemptions is not None:
+        flags += [f"-bound={program.preemptions}", "-bound-type=context"]
+    for flag in flags:
+        if not _offers(job, flag.strip("-").partition("=")[0]):
+            raise ToolMissingError(f"GenMC {job.tool.version} has no {flag}; release 0.11 has.")
+    flags += [f"-{name}" for name in SWITCHES if _offers(job, name)]
+    done = job.shell.run(
+        [*job.tool.command, *flags, "--", "-w", *staged.flags, c_program.UNIT],
+        # A wrapper, such as a container's client, may reserve far more than it uses.
+        memory=CHECK_MEMORY if len(job.tool.command) == 1 else None,
+    )
+    sources = [job.shell.folder / name for name in ("c_ref", "harness", "copies")]
+    return interpret(done, program, genmc_trace.Functions(sources))
+
+
+def _offers(job: Job, flag: str) -> bool:
+    return re.search(rf"-{flag}(?![\w-])", job.tool.help) is not None
+
+
+def interpret(done: Completed, program: Program, functions: genmc_trace.Functions) -> Outcome:
+    text = done.errors + done.output
+    if re.search(r"bad_alloc|out of memory", text):
+        raise LimitError("out of memory")
+    if re.search(r"WARNING.*inline assembly", text, re.I):
+        raise ToolError("GenMC skipped inline assembly, so it did not check this code")
+    if done.status == FINDING_EXIT:
+        return Outcome.stopped_by(_violation(text, done, functions))
+    complete = re.search(r"complete executions explored: (\d+)", text)
+    if done.status != 0 or "No errors were detected" not in text or not complete:
+        raise ToolError(f"GenMC exited with {done.status}:\n{done.tail()}")
+    if int(complete[1]) == 0:
+        raise ToolError("no execution ran to its end, so nothing was checked")
+    strength = Strength.EXHAUSTIVE if program.preemptions is None else Strength.BOUNDED
+    return Outcome(Verdict.HOLDS, strength=strength, explored={"executions": int(complete[1])})
+
+
+def _violation(text: str, done: Completed, functions: genmc_trace.Functions) -> Violation:
+    kind = re.findall(r"^Error(?: detected)?: (.*)!$", text, re.MULTILINE)[-1]
+    graph = genmc_trace.parse(text[text.rindex(kind + "!") :])
+    where = graph.culprits[0].where if graph.culprits else ""
+    if failed := re.search(r"^Assertion violation: (\w+): (.*)$", text, re.MULTILINE):
+        name, message = failed.groups()
+    elif kind == "Non-atomic race":
+        variable = graph.culprits[0].variable
+        name = "MutualExclusion" if variable.startswith("guarded_") else "NoDataRace"
+        places = " and ".join(event.where for event in graph.culprits)
+        message, where = f"nothing orders the accesses to {variable} at {places}", ""
+    elif _MEMORY_FAULT.search(kind):
+        name, message = "NoCrash", kind.lower()
+    else:
+        raise ToolError(f"GenMC cannot check this code: {kind}\n{done.tail(7)}")
+    return Violation(name, message, genmc_trace.build(graph, functions), where)

@@ -1,0 +1,141 @@
+"""Builds the stepper around a scenario, and runs it. harness/stepper/report.c has its output."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from lockproof import schedules
+from lockproof.adapters import c_program
+from lockproof.adapters.job import CHECK_MEMORY, Job
+from lockproof.errors import ToolError
+from lockproof.model import Program, Strength, Verdict
+from lockproof.process import Completed
+from lockproof.results import Outcome, Violation
+from lockproof.trace import Change, Step, Trace, backend_name, word_text
+
+# PostgreSQL is built with these, so the code under test is too.
+COMPILE = ("-std=gnu11", "-O2", "-fno-strict-aliasing", "-fwrapv", "-fno-common")
+# Functions that no scenario reaches are dropped, and with them their need of the rest of a server.
+SECTIONS = ("-ffunction-sections", "-Wl,--gc-sections")
+
+LIMITS = {
+    "states": "the search outgrew its table of states",
+    "steps": "a schedule grew past the longest that the search follows",
+    "memory": "out of memory",
+    "busy-wait": "a loop waits without a spin delay, which a bounded search cannot follow",
+    "diverged": "the schedule does not fit this code",
+}
+
+
+@dataclass(frozen=True)
+class Report:
+    violations: tuple[tuple[Violation, tuple[int, ...]], ...]  # each with its schedule
+    ending: str
+    steps: int
+    states: int
+
+
+def run(job: Job) -> Outcome:
+    program = build(job)
+    searching = job.schedule is None and not program.directed
+    if searching:
+        limit = [] if program.preemptions is None else [program.preemptions]
+        report = _run(job, "search", limit)
+    else:
+        report = _run(job, "replay", job.schedule or ())
+
+    violations = []
+    for violation, schedule in report.violations:
+        if searching:
+            violation = _replayed(job, violation.property, schedule)
+        if job.schedule is None and job.only is None:
+            violation = replace(violation, schedule=schedules.save(job.check.id, schedule))
+        violations.append(violation)
+    if report.ending == "violation":
+        return Outcome.stopped_by(*violations)
+    if report.ending in LIMITS:
+        return Outcome(Verdict.UNKNOWN, tuple(violations), detail=LIMITS[report.ending])
+    if report.ending != "complete":
+        raise ToolError(f"the stepper ended with {report.ending!r}")
+    if not searching:
+        strength, explored = Strength.SAMPLED, {"steps": report.steps}
+    else:
+        strength = Strength.EXHAUSTIVE if program.preemptions is None else Strength.BOUNDED
+        explored = {"states": report.states}
+    return Outcome(Verdict.HOLDS, tuple(violations), strength, explored=explored)
+
+
+def build(job: Job) -> Program:
+    staged = c_program.stage(job)
+    cc = [
+        *job.tool.command,
+        *COMPILE,
+        *SECTIONS,
+        *staged.flags,
+        "-include",
+        c_program.BOUNDS_HEADER,
+    ]
+    objects = {
+        "private.o": staged.sources.library,
+        "shared-glue.o": staged.sources.glue,
+        "shared-scenario.o": staged.scenario,
+    }
+    for name, source in objects.items():
+        job.shell.must_run([*cc, "-c", source, "-o", name])
+    # One translation unit, as starting the compiler costs more than this code does.
+    parts = sorted(path.name for path in (job.shell.folder / "harness/stepper").glob("*.c"))
+    (job.shell.folder / c_program.UNIT).write_text(
+        "".join(f'#include "harness/stepper/{part}"\n' for part in parts)
+    )
+    link = ["-Wl,-T,harness/stepper/stepper.ld", "-Wl,-z,now", "-o", "stepper"]
+    job.shell.must_run([*cc, "-U_FORTIFY_SOURCE", c_program.UNIT, *objects, *link])
+    return staged.program
+
+
+def _run(job: Job, command: str, numbers: Sequence[int]) -> Report:
+    return parse(job.shell.run(["./stepper", command, *map(str, numbers)], memory=CHECK_MEMORY))
+
+
+def _replayed(job: Job, name: str, schedule: Sequence[int]) -> Violation:
+    """A search keeps no events. Running its schedule again gives them, and confirms the fault."""
+    for violation, _ in _run(job, "replay", schedule).violations:
+        if violation.property == name:
+            return violation
+    raise ToolError(f"the search found a violation of {name} that its schedule does not repeat")
+
+
+def parse(done: Completed) -> Report:
+    steps: list[Step] = []
+    found: list[Violation] = []
+    found_schedules = []
+    omitted = 0
+    for line in done.output.splitlines():
+        match line.split("\t"):
+            case ["gap", count]:
+                omitted = int(count)
+            case ["event", *fields]:
+                steps.append(replace(_step(*fields), omitted_before=omitted))
+                omitted = 0
+            case ["violation", name, _, _, file, number, *text]:
+                where = c_program.location(file, number)
+                found.append(Violation(name, " ".join(text), Trace(tuple(steps)), where))
+            case ["schedule", *numbers]:
+                found_schedules.append(tuple(map(int, numbers)))
+            case ["end", how, step_count, state_count] if done.status == 0:
+                pairs = tuple(zip(found, found_schedules, strict=True))
+                return Report(pairs, how, int(step_count), int(state_count))
+    raise ToolError(f"the stepper exited with {done.status} and no verdict:\n{done.tail(3)}")
+
+
+def _step(*fields: str) -> Step:
+    backend, function, file, line, operation, name, before, after, target = fields
+    changes: tuple[Change, ...] = ()
+    remark = ""
+    if not name:
+        remark = operation if target == "-1" else f"{operation} {backend_name(int(target))}"
+    elif before != after:
+        # The name is the macro's argument, such as ((_Atomic uint32 *)(&lock->state)).
+        field = re.findall(r"[A-Za-z_]\w*", name)[-1]
+        changes = (Change(field, word_text(int(before)), word_text(int(after))),)
+    label = c_program.function_label(function)
+    return Step(backend_name(int(backend)), label, changes, remark, c_program.location(file, line))

@@ -1,0 +1,144 @@
+"""Runs TLC on a model."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+from xml.etree import ElementTree
+
+from lockproof.adapters import tla_values, tlc_config, tlc_trace
+from lockproof.adapters.job import CHECK_MEMORY, Job
+from lockproof.errors import LimitError, ToolError
+from lockproof.model import Model, Strength, Verdict
+from lockproof.process import Completed
+from lockproof.results import Outcome, Violation
+
+# Codes of the messages that TLC prints under -tool.
+OUT_OF_MEMORY = {1001, 1002, 1003}
+INVARIANT_VIOLATED = {2107, 2110}
+PROPERTY_VIOLATED = {2108, 2112, 2116}
+DEADLOCK = 2114
+BACK_TO_STATE = 2122
+SUCCESS = 2193
+STATISTICS = 2199
+LIVENESS_ON = 2212
+STATE = {2216, 2217}
+STUTTERING = 2218
+
+ERROR_SEVERITY = 1
+VIOLATION_EXITS = (11, 12, 13)
+TEMPORAL_LEVEL = "3"
+
+_MESSAGE = re.compile(r"@!@!@STARTMSG (\d+):(\d) @!@!@\n(.*?)\n?@!@!@ENDMSG \1 @!@!@", re.DOTALL)
+_STATISTICS = re.compile(r"([\d,]+) distinct states found, ([\d,]+) states left")
+
+
+def run(job: Job) -> Outcome:
+    model = job.check.target
+    assert isinstance(model, Model)
+    config = tlc_config.read(job.root / model.config)
+    if job.only:
+        config = config.narrowed_to(job.only)
+        (job.shell.folder / model.config.name).write_text(config.text())
+    else:
+        shutil.copyfile(job.root / model.config, job.shell.folder / model.config.name)
+    shutil.copyfile(job.root / model.module, job.shell.folder / model.module.name)
+
+    library = sorted({path.parent for path in module_files(job.root)})
+    for name in config.properties:
+        _require_temporal(job, model, name, library)
+    # With several workers this TLC can miss a liveness violation (tlaplus issue 971).
+    workers = 1 if config.properties else job.cores
+    java, *classpath = job.tool.command
+    done = job.shell.run(
+        [
+            java,
+            f"-Xmx{CHECK_MEMORY * 2 // 3 >> 20}m",
+            "-XX:+UseParallelGC",
+            f"-XX:ParallelGCThreads={workers}",
+            # The optimising compiler costs a short run more than it saves.
+            *(["-XX:TieredStopAtLevel=1"] if job.check.seconds < 10 else []),
+            "-XX:-UsePerfData",
+            "-Duser.language=en",
+            f"-Djava.io.tmpdir={job.shell.folder}",
+            f"-DTLA-Library={os.pathsep.join(map(str, library))}",
+            *classpath,
+            *("tlc2.TLC", "-tool", "-workers", str(workers), "-checkpoint", "0"),
+            *("-config", model.config.name, model.module.name),
+        ]
+    )
+    return interpret(done, config, model.show)
+
+
+def module_files(root: Path) -> list[Path]:
+    return sorted([*root.glob("specs/*/*.tla"), *root.glob("models/*/*.tla")])
+
+
+def _require_temporal(job: Job, model: Model, name: str, library: list[Path]) -> None:
+    """TLC checks a state predicate under PROPERTY in the initial states alone."""
+    java, *classpath = job.tool.command
+    includes = [word for folder in library for word in ("-I", str(folder))]
+    done = job.shell.run(
+        [
+            *(java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"),
+            f"-Djava.io.tmpdir={job.shell.folder}",
+            *(*classpath, "tla2sany.xml.XMLExporter", "-o", *includes, model.module.name),
+        ]
+    )
+    try:
+        definitions = ElementTree.fromstring(done.output).iter("UserDefinedOpKind")
+    except ElementTree.ParseError as error:
+        raise ToolError(f"{model.module} does not parse:\n{done.tail(30)}") from error
+    levels = {d.findtext("level") for d in definitions if d.findtext("uniquename") == name}
+    if levels != {TEMPORAL_LEVEL}:
+        raise ToolError(f"PROPERTY {name} is not a temporal formula; list it under INVARIANT")
+
+
+def interpret(done: Completed, config: tlc_config.Config, shown: tuple[str, ...]) -> Outcome:
+    found = [(int(code), int(level), text) for code, level, text in _MESSAGE.findall(done.output)]
+    messages = [(code, text) for code, _, text in found]
+    codes = {code for code, _ in messages}
+    if codes & OUT_OF_MEMORY or "OutOfMemoryError" in done.output + done.errors:
+        raise LimitError("out of memory")
+    if LIVENESS_ON in codes and config.reduced:
+        raise ToolError("liveness is unsound under SYMMETRY, VIEW or a constraint")
+
+    violated = _violated(messages, config)
+    if violated and done.status in VIOLATION_EXITS:
+        return Outcome.stopped_by(_violation(violated, messages, shown))
+
+    errors = [text for _, level, text in found if level == ERROR_SEVERITY]
+    totals = [_STATISTICS.search(text) for code, text in messages if code == STATISTICS]
+    if errors or done.status != 0 or SUCCESS not in codes or not totals or not totals[-1]:
+        raise ToolError(f"TLC exited with {done.status}: {errors[0] if errors else done.tail()}")
+    states, left = (int(number.replace(",", "")) for number in totals[-1].groups())
+    if states == 0 or left != 0:
+        raise ToolError(f"TLC found {states} states and left {left} unexplored")
+    strength = Strength.BOUNDED if config.constrained else Strength.EXHAUSTIVE
+    return Outcome(Verdict.HOLDS, strength=strength, explored={"states": states})
+
+
+def _violated(messages: list[tuple[int, str]], config: tlc_config.Config) -> str | None:
+    for code, text in messages:
+        if code in INVARIANT_VIOLATED and (name := re.match(r"Invariant (\w+) is", text)):
+            return name[1]
+        if code in PROPERTY_VIOLATED:
+            return config.properties[0]
+        if code == DEADLOCK:
+            return "NoDeadlock"
+    return None
+
+
+def _violation(name: str, messages: list[tuple[int, str]], shown: tuple[str, ...]) -> Violation:
+    states = []
+    back_to = None
+    message = "see the last step"
+    for code, text in messages:
+        if code in STATE:
+            states.append(tla_values.parse_state(text.partition("\n")[2]))
+        elif code == BACK_TO_STATE:
+            back_to = int(re.findall(r"\d+", text)[0]) - 1
+            message = "the loop can repeat for ever"
+        elif code == STUTTERING:
+            message = "after the last step, nothing has to happen"
+    return Violation(name, message, tlc_trace.build(states, shown, back_to))

@@ -1,0 +1,89 @@
+"""Reads a TLC configuration, and refuses those with which TLC could pass wrongly."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from lockproof.errors import InputError
+from lockproof.model import Bounds
+
+_SINGULAR = (
+    "SPECIFICATION INIT NEXT CONSTANT INVARIANT PROPERTY SYMMETRY VIEW CONSTRAINT "
+    "ACTION_CONSTRAINT CHECK_DEADLOCK ALIAS POSTCONDITION"
+)
+KEYWORDS = {word + ending: word for word in _SINGULAR.split() for ending in ("", "S")}
+KEYWORDS["PROPERTIES"] = "PROPERTY"
+
+_TOKEN = re.compile(r'\\\*.*|\(\*(?s:.*?)\*\)|("[^"]*"|<-|-?\w+|\S)')
+_ASSIGNMENT = re.compile(r"(\w+) (?:= (\{.*?\}|\S+)|<- (\S+))")
+
+
+@dataclass(frozen=True)
+class Config:
+    sections: Mapping[str, tuple[str, ...]]
+
+    @property
+    def invariants(self) -> tuple[str, ...]:
+        return self.sections.get("INVARIANT", ())
+
+    @property
+    def properties(self) -> tuple[str, ...]:
+        return self.sections.get("PROPERTY", ())
+
+    @property
+    def constrained(self) -> bool:
+        return "CONSTRAINT" in self.sections or "ACTION_CONSTRAINT" in self.sections
+
+    @property
+    def reduced(self) -> bool:
+        return self.constrained or "SYMMETRY" in self.sections or "VIEW" in self.sections
+
+    def bounds(self) -> Bounds:
+        """The constants. A set of model values counts as its size."""
+        bounds: dict[str, int | str | list[str]] = {}
+        for name, value, substitute in _ASSIGNMENT.findall(
+            " ".join(self.sections.get("CONSTANT", ()))
+        ):
+            key = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
+            if value.startswith("{"):
+                bounds[key] = re.findall(r'"([^"]*)"', value) or len(re.findall(r"\w+", value))
+            else:
+                bounds[key] = int(value) if value.isdecimal() else value.strip('"') or substitute
+        for name in ("SPECIFICATION", "CONSTRAINT", "ACTION_CONSTRAINT"):
+            if name in self.sections:
+                bounds[name.lower()] = " ".join(self.sections[name])
+        return bounds
+
+    def narrowed_to(self, name: str) -> "Config":
+        sections = {k: v for k, v in self.sections.items() if k not in ("INVARIANT", "PROPERTY")}
+        return Config({**sections, "PROPERTY" if name in self.properties else "INVARIANT": (name,)})
+
+    def text(self) -> str:
+        return "".join(f"{name} {' '.join(words)}\n" for name, words in self.sections.items())
+
+
+def parse(text: str) -> Config:
+    sections: dict[str, tuple[str, ...]] = {}
+    current = None
+    for token in filter(None, _TOKEN.findall(text)):
+        if token in KEYWORDS:
+            current = KEYWORDS[token]
+            sections.setdefault(current, ())
+        elif current is None:
+            raise InputError(f"{token!r} comes before any keyword")
+        else:
+            sections[current] += (token,)
+    config = Config(sections)
+    if sections.get("CHECK_DEADLOCK", ("TRUE",)) != ("TRUE",):
+        raise InputError("deadlock checking may not be turned off")
+    if len(config.properties) > 1:
+        raise InputError("one PROPERTY at most, since TLC does not say which one failed")
+    return config
+
+
+def read(path: Path) -> Config:
+    try:
+        return parse(path.read_text(encoding="utf-8"))
+    except (InputError, UnicodeDecodeError) as error:
+        raise InputError(f"{path}: {error}") from error

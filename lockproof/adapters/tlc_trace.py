@@ -1,0 +1,52 @@
+"""Turns a series of TLC states into a trace.
+
+A spec keeps each backend's private state in `local[b]`, with `pc` naming its next step as
+"function" or "function: operation", and `call` and `mode` naming the public call under way.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+
+from lockproof.adapters.tla_values import Value, show
+from lockproof.model import matches
+from lockproof.trace import Change, Step, Trace
+
+State = Mapping[str, Value]
+
+
+def build(states: Sequence[State], shown: Sequence[str], back_to: int | None) -> Trace:
+    """`shown` has globs such as `word.*`. A lasso returns to the state at index `back_to`."""
+    if back_to is not None:
+        states = [*states, states[back_to]]
+    return Trace(tuple(_step(old, new, shown) for old, new in pairwise(states)), back_to)
+
+
+def _leaves(prefix: str, value: Value) -> Iterator[tuple[str, str]]:
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from _leaves(f"{prefix}.{key}" if prefix else key, item)
+    else:
+        yield prefix, show(value)
+
+
+def _step(old: State, new: State, shown: Sequence[str]) -> Step:
+    before, after = dict(_leaves("", dict(old))), dict(_leaves("", dict(new)))
+    changed = [name for name in after if after[name] != before.get(name)]
+    backend = next((name.split(".")[1] for name in changed if name.startswith("local.")), None)
+    own = f"local.{backend}."
+    if backend and shown:
+        changed_and_shown = [n for glob in shown for n in sorted(changed) if matches(n, [glob])]
+    else:
+        changed_and_shown = sorted(changed)
+    changes = tuple(
+        Change(name.removeprefix(own).removeprefix("word."), before.get(name, ""), after[name])
+        for name in changed_and_shown
+    )
+
+    function = before.get(own + "pc", "").partition(":")[0]
+    if own + "call" in changed and after[own + "call"] != "none":
+        mode = after.get(own + "mode", "none")
+        function = after[own + "call"] + ("" if mode == "none" else f"({mode})")
+    in_call = after.get(own + "call", "none") != "none"
+    paused_at = after[own + "pc"].partition(":")[0] if in_call else ""
+    return Step(backend or "others", function, changes, paused_at=paused_at)

@@ -1,0 +1,206 @@
+"""Reads claims.toml and bugs.toml into a suite, and refuses any that could pass by mistake."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from lockproof import schema
+from lockproof.adapters import tlc_config
+from lockproof.errors import InputError
+from lockproof.model import (
+    Bug,
+    Check,
+    Claim,
+    Edit,
+    Model,
+    Program,
+    Scenario,
+    Suite,
+    Tier,
+    Verdict,
+    checks_of,
+    matches,
+    require_matches,
+)
+
+REVIEW_PROTOCOL = "postgres"
+
+
+def load_suite(root: Path) -> Suite:
+    claims = tuple(
+        claim
+        for path in sorted(root.glob("specs/*/claims.toml"), key=lambda path: path.parent.name)
+        for claim in _claims_in(root, path)
+    )
+    checks = checks_of(claims)
+    bugs = tuple(
+        bug for path in sorted(root.glob("specs/*/bugs.toml")) for bug in _bugs_in(path, checks)
+    )
+    return Suite(root, claims, bugs)
+
+
+def load_review(root: Path) -> Suite:
+    """The claims that `review` makes of a tree."""
+    return Suite(root, _claims_in(root, root / "harness" / REVIEW_PROTOCOL / "claims.toml"))
+
+
+def _claims_in(root: Path, path: Path) -> tuple[Claim, ...]:
+    file = schema.read_toml(path, schema.ClaimsFile)
+    protocol = path.parent.name
+    try:
+        checks: list[Check] = []
+        for family in file.checks:
+            if isinstance(family, schema.TlcFamily):
+                checks += _model_checks(root, protocol, file, family)
+            else:
+                checks += _program_checks(root, protocol, file, family)
+        _require_unique("check", (check.id for check in checks))
+        _require_unique("claim", (entry.id for entry in file.claims))
+        claims = tuple(_claim(protocol, entry, checks) for entry in file.claims)
+        used = checks_of(claims)
+        for check in checks:
+            if check not in used:
+                raise InputError(f"the check {check.id} serves no claim")
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    return claims
+
+
+def _require_unique(what: str, names: Iterable[str]) -> None:
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise InputError(f"the {what} {name} is defined {count} times")
+
+
+def _existing(root: Path, relative: Path) -> Path:
+    if not (root / relative).is_file():
+        raise InputError(f"{relative} does not exist")
+    return relative
+
+
+def _model_checks(
+    root: Path, protocol: str, file: schema.ClaimsFile, family: schema.TlcFamily
+) -> Iterator[Check]:
+    folder = Path("models", protocol)
+    module = _existing(root, folder / f"{family.module}.tla")
+    for name in family.models:
+        path = _existing(root, folder / f"{name}.cfg")
+        config = tlc_config.read(root / path)
+        yield Check(
+            id=f"{protocol}/tlc-{name}",
+            tool="tlc",
+            tier=Tier(family.tier),
+            target=Model(module, path, tuple(file.show)),
+            properties=frozenset(config.invariants + config.properties),
+            bounds=config.bounds(),
+            seconds=family.seconds,
+        )
+
+
+def _program_checks(
+    root: Path, protocol: str, file: schema.ClaimsFile, family: schema.ProgramFamily
+) -> Iterator[Check]:
+    if file.harness is None:
+        raise InputError(f"{family.tool} checks need a `harness`")
+    if protocol != REVIEW_PROTOCOL:
+        _existing(root, Path("c_ref", protocol, f"{protocol}.c"))
+    catalogue = schema.read_toml(
+        root / "harness" / file.harness / "scenarios.toml", schema.ScenariosFile
+    )
+    for name in family.scenarios:
+        entry = catalogue.scenarios.get(name)
+        if entry is None:
+            raise InputError(f"harness/{file.harness}/scenarios.toml has no scenario {name}")
+        _existing(root, Path("harness", file.harness, "scenarios", entry.file))
+        defines = {"BACKENDS": entry.backends, **entry.defines}
+        scenario = Scenario(name, file.harness, entry.file, defines, entry.about)
+        for program in _programs(protocol, scenario, entry.directed, family):
+            oracles = {*(entry.oracles or catalogue.oracles), "Assert", "NoCrash"}
+            if program.memory == "rc11":
+                oracles.add("NoDataRace")
+            yield Check(
+                id=_program_id(family.tool, program),
+                tool=family.tool,
+                tier=Tier(family.tier),
+                target=program,
+                properties=frozenset(oracles),
+                bounds=_program_bounds(family.tool, program),
+                seconds=family.seconds,
+            )
+
+
+def _programs(
+    protocol: str, scenario: Scenario, directed: bool, family: schema.ProgramFamily
+) -> list[Program]:
+    if isinstance(family, schema.StepperFamily):
+        return [Program(protocol, scenario, preemptions=family.preemptions, directed=directed)]
+    if directed:
+        raise InputError(f"only the stepper runs the directed scenario {scenario.name}")
+    if isinstance(family, schema.CbmcFamily):
+        return [Program(protocol, scenario, name, unwind=family.unwind) for name in family.memory]
+    if family.preemptions is not None and family.memory != ["sc"]:
+        raise InputError('GenMC bounds preemptions only with memory = ["sc"]')
+    return [Program(protocol, scenario, name, family.preemptions) for name in family.memory]
+
+
+def _program_id(tool: str, program: Program) -> str:
+    parts = [tool] if tool == "stepper" else [tool, program.memory]
+    parts.append(program.scenario.name)
+    if program.preemptions is not None:
+        parts.append(f"p{program.preemptions}")
+    return f"{program.protocol}/{'-'.join(parts)}"
+
+
+def _program_bounds(tool: str, program: Program) -> dict[str, int | str]:
+    bounds = {name.lower(): value for name, value in program.scenario.defines.items()}
+    bounds["memory"] = program.memory
+    if program.preemptions is not None:
+        bounds["preemptions"] = program.preemptions
+    if program.directed:
+        bounds["schedules"] = 1
+    if tool == "cbmc":
+        bounds["unwind"] = program.unwind
+    return bounds
+
+
+def _deciding(property_name: str, patterns: list[str], checks: Iterable[Check]) -> list[Check]:
+    """A check counts for a property only if it does look for a violation of it."""
+    able = [check for check in checks if property_name in check.properties]
+    require_matches(patterns, [check.id for check in able], f"check of {property_name}")
+    return [check for check in able if matches(check.id, patterns)]
+
+
+def _claim(protocol: str, entry: schema.ClaimEntry, checks: list[Check]) -> Claim:
+    if bool(entry.refuted_by) != (entry.expected == "refuted"):
+        raise InputError(f'claim {entry.id}: `refuted_by` and expected = "refuted" go together')
+    own = _deciding(entry.property, [f"{protocol}/{glob}" for glob in entry.checks], checks)
+    refuting = _deciding(entry.property, [f"{protocol}/{glob}" for glob in entry.refuted_by], own)
+    return Claim(
+        id=f"{protocol}/{entry.id}",
+        statement=" ".join(entry.statement.split()),
+        source=entry.source,
+        expected=Verdict(entry.expected),
+        property=entry.property,
+        checks=tuple(own),
+        refuted_by=frozenset(check.id for check in refuting),
+        finding=" ".join(entry.finding.split()),
+        headline=entry.headline,
+    )
+
+
+def _bugs_in(path: Path, checks: list[Check]) -> list[Bug]:
+    entries = schema.read_toml(path, schema.BugsFile).bugs
+    try:
+        _require_unique("bug", (entry.id for entry in entries))
+        return [
+            Bug(
+                id=f"{path.parent.name}/{entry.id}",
+                about=entry.about,
+                property=entry.property,
+                edits=tuple(Edit(Path(e.file), e.find, e.replace) for e in entry.edits),
+                checks=tuple(_deciding(entry.property, entry.checks, checks)),
+            )
+            for entry in entries
+        ]
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error

@@ -1,0 +1,132 @@
+"""Claims, the checks that decide them, and the seeded bugs that those checks must catch."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from lockproof.errors import InputError
+
+Bounds = Mapping[str, int | str | list[str]]
+
+
+class Verdict(StrEnum):
+    HOLDS = "holds"
+    REFUTED = "refuted"
+    UNKNOWN = "unknown"
+    NOT_RUN = "not-run"
+    ERROR = "error"
+
+
+class Strength(StrEnum):
+    PROVED = "proved"
+    EXHAUSTIVE = "exhaustive"
+    BOUNDED = "bounded"
+    SAMPLED = "sampled"
+
+
+class Tier(StrEnum):
+    QUICK = "quick"
+    FULL = "full"
+    DEEP = "deep"
+
+    def includes(self, other: "Tier") -> bool:
+        return list(Tier).index(other) <= list(Tier).index(self)
+
+
+@dataclass(frozen=True)
+class Model:
+    """What TLC checks. The paths are relative to the suite's root."""
+
+    module: Path
+    config: Path
+    show: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Scenario:
+    name: str
+    harness: str
+    file: str
+    defines: Mapping[str, int | str]
+    about: str = ""
+
+
+@dataclass(frozen=True)
+class Program:
+    """What a C checker runs: a scenario over a protocol's library, or over the tree in review."""
+
+    protocol: str
+    scenario: Scenario
+    memory: str = "sc"
+    preemptions: int | None = None
+    unwind: int = 1
+    directed: bool = False
+
+
+@dataclass(frozen=True)
+class Check:
+    id: str
+    tool: str
+    tier: Tier
+    target: Model | Program
+    properties: frozenset[str]
+    bounds: Bounds
+    seconds: int  # a rough guess at its cost, so that long checks start first
+
+
+@dataclass(frozen=True)
+class Claim:
+    id: str
+    statement: str
+    source: str
+    expected: Verdict
+    property: str
+    checks: tuple[Check, ...]
+    refuted_by: frozenset[str] = frozenset()
+    finding: str = ""
+    headline: bool = False
+
+
+@dataclass(frozen=True)
+class Edit:
+    file: Path
+    find: str
+    replace: str
+
+
+@dataclass(frozen=True)
+class Bug:
+    id: str
+    about: str
+    property: str
+    edits: tuple[Edit, ...]
+    checks: tuple[Check, ...]
+
+
+@dataclass(frozen=True)
+class Suite:
+    root: Path
+    claims: tuple[Claim, ...]
+    bugs: tuple[Bug, ...] = ()
+
+
+def matches(name: str, patterns: Iterable[str]) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def require_matches(patterns: Iterable[str], names: list[str], what: str) -> None:
+    for pattern in patterns:
+        if not any(matches(name, [pattern]) for name in names):
+            raise InputError(f"{pattern!r} matches no {what}")
+
+
+def select_claims(suite: Suite, patterns: tuple[str, ...]) -> tuple[Claim, ...]:
+    require_matches(patterns, [claim.id for claim in suite.claims], "claim; see `lockproof list`")
+    return tuple(claim for claim in suite.claims if matches(claim.id, patterns or ["*"]))
+
+
+def checks_of(claims: Iterable[Claim]) -> list[Check]:
+    """Each check once, however many of the claims it serves."""
+    return list({check.id: check for claim in claims for check in claim.checks}.values())

@@ -1,0 +1,1 @@
+"""Putting a real PostgreSQL tree under the scenarios."""

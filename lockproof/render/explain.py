@@ -1,0 +1,44 @@
+"""A claim in full: its sentence, its formula, its bounds, and what shows that it can fail."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+
+from lockproof.adapters.tlc import module_files
+from lockproof.model import Claim, Model, Suite
+from lockproof.render import text
+
+
+def formula(root: Path, claim: Claim) -> tuple[Path, str] | None:
+    """The property's definition, with its comment, from the modules that a check extends."""
+    name = claim.property
+    pattern = re.compile(rf"^(?:\\\*.*\n)*{name} ==.*\n(?:[ ]+\S.*\n)*", re.MULTILINE)
+    by_name = {path.stem: path for path in module_files(root)}
+    todo = [c.target.module.stem for c in claim.checks if isinstance(c.target, Model)][:1]
+    while todo:
+        if path := by_name.pop(todo.pop(0), None):
+            module = path.read_text()
+            if definition := pattern.search(module):
+                return path.relative_to(root), definition[0].rstrip()
+            todo += re.findall(r"\w+", " ".join(re.findall(r"^EXTENDS(.*)", module, re.MULTILINE)))
+    return None
+
+
+def describe(suite: Suite, claim: Claim) -> Iterator[str]:
+    yield f"{claim.id}  (expected: {claim.expected})"
+    yield from text.paragraph(claim.statement)
+    yield from text.paragraph(f"Source: {claim.source}")
+    if defined := formula(suite.root, claim):
+        yield from ("", f"Formula, in {defined[0]}", textwrap.indent(defined[1], "  "))
+    else:
+        yield from ("", f"{claim.property} has no formula: it is an oracle of the C checks.")
+    yield from ("", "Checks", *text.check_rows(claim.checks, "  "))
+    bugs = [
+        bug
+        for bug in suite.bugs
+        if bug.property == claim.property and any(check in claim.checks for check in bug.checks)
+    ]
+    if bugs:
+        yield from ("", "Seeded bugs that these checks must catch (`lockproof mutate`)")
+        yield from text.columns([(bug.id, bug.about) for bug in bugs], "  ")

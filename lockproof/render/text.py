@@ -1,0 +1,181 @@
+"""Results for a person to read."""
+
+import shlex
+import shutil
+import textwrap
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from lockproof.model import Bounds, Check, Claim, Program, Strength, Verdict
+from lockproof.render import trace
+from lockproof.results import CheckResult, ClaimResult, Outcome, Violation
+
+
+def page_width() -> int:
+    return min(140, shutil.get_terminal_size((100, 24)).columns)
+
+
+def paragraph(text: str, indent: str = "  ") -> list[str]:
+    return textwrap.wrap(
+        text,
+        min(100, page_width()),
+        initial_indent=indent,
+        subsequent_indent=indent,
+        break_on_hyphens=False,
+        break_long_words=False,
+    )
+
+
+def columns(rows: Sequence[Sequence[str]], indent: str = "") -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [(indent + "  ".join(map(str.ljust, row, widths))).rstrip() for row in rows]
+
+
+def bounds_text(bounds: Bounds) -> str:
+    return ", ".join(
+        f"{name}={'+'.join(value) if isinstance(value, list) else value}"
+        for name, value in bounds.items()
+    )
+
+
+def check_rows(checks: Iterable[Check], indent: str) -> list[str]:
+    return columns([(check.id, check.tier, bounds_text(check.bounds)) for check in checks], indent)
+
+
+def listing(claims: Iterable[Claim]) -> Iterator[str]:
+    for claim in claims:
+        yield f"{claim.id}  (expected: {claim.expected})"
+        yield from paragraph(claim.statement)
+        yield from check_rows(claim.checks, "    ")
+        yield ""
+
+
+def _evidence(result: ClaimResult) -> str:
+    """What the verdict rests on: for each tool, how many checks, and how strong."""
+    deciding = [check for check in result.checks if check.verdict is result.verdict]
+    if result.verdict is Verdict.NOT_RUN:
+        missing = any(check.outcome.tool_missing for check in deciding)
+        return "a tool is missing" if missing else "left out by --tier or --tool"
+    parts = []
+    for tool in dict.fromkeys(check.check.tool for check in deciding):
+        own = [check for check in deciding if check.check.tool == tool]
+        part = f"{tool} {len(own)}"
+        if result.verdict is Verdict.HOLDS:
+            strengths = Counter(check.outcome.strength for check in own)
+            part = f"{tool} " + "+".join(
+                f"{strengths[strength]}{strength[0]}"
+                for strength in Strength
+                if strengths[strength]
+            )
+        parts.append(part)
+    return ", ".join(parts)
+
+
+def verdict_table(results: Sequence[ClaimResult]) -> list[str]:
+    rows = [("claim", "verdict", "checks")]
+    for result in results:
+        verdict = str(result.verdict)
+        if result.differs:
+            verdict = verdict.upper() + ", NOT as expected"
+        elif result.verdict is Verdict.REFUTED:
+            verdict += ", as expected"
+        rows.append((result.claim.id, verdict, _evidence(result)))
+    key = "Checks that hold are e: exhaustive at their bounds, b: bounded, or s: sampled."
+    return [*columns(rows), "", key]
+
+
+def counterexample(
+    check: Check, violation: Violation, replay_arguments: Sequence[str]
+) -> list[str]:
+    lines = paragraph(f"Found by {check.id} ({bounds_text(check.bounds)}).")
+    if isinstance(check.target, Program):
+        lines += paragraph(check.target.scenario.about)
+    lines += ["", *(f"  {line}" for line in trace.table(violation.trace, page_width() - 2)), ""]
+    return lines + ending(violation, replay_arguments)
+
+
+def ending(violation: Violation, replay_arguments: Sequence[str]) -> list[str]:
+    where = f" ({violation.where})" if violation.where else ""
+    lines = [f"  {violation.property} fails: {violation.message}{where}"]
+    if violation.schedule:
+        command = ["lockproof", "replay", str(violation.schedule), *replay_arguments]
+        lines.append(f"  To replay: {shlex.join(command)}")
+    return lines
+
+
+def clearest(result: ClaimResult) -> CheckResult:
+    """The refuting check to show: one that can be replayed, unless the claim ranks its checks."""
+    refuting = [check for check in result.checks if check.verdict is Verdict.REFUTED]
+    if result.claim.refuted_by:
+        return refuting[0]
+    return min(refuting, key=lambda check: check.check.tool != "stepper")
+
+
+def refutation(result: ClaimResult, replay_arguments: Sequence[str] = ()) -> list[str]:
+    shown = clearest(result)
+    violation = shown.outcome.violation_of(result.claim.property)
+    assert violation is not None
+    lines = ["", f"{result.claim.id} is refuted", *paragraph(f"Claim: {result.claim.statement}")]
+    if result.claim.finding and not result.differs:
+        lines += paragraph(result.claim.finding)
+    return lines + counterexample(shown.check, violation, replay_arguments)
+
+
+def _outcomes(results: Iterable[ClaimResult]) -> dict[str, CheckResult]:
+    return {check.check.id: check for result in results for check in result.checks}
+
+
+def troubles(results: Sequence[ClaimResult]) -> Iterator[str]:
+    """Checks that gave no verdict, for a reason that no refuted claim accounts for."""
+    claimed = {
+        (check.check.id, result.claim.property) for result in results for check in result.checks
+    }
+    for name, result in _outcomes(results).items():
+        outcome = result.outcome
+        unclaimed = [v for v in outcome.violations if (name, v.property) not in claimed]
+        stopped_short = outcome.others in (Verdict.UNKNOWN, Verdict.ERROR)
+        if stopped_short and (unclaimed or not outcome.violations):
+            yield from ("", f"{name}: {outcome.others}", textwrap.indent(outcome.detail, "  "))
+        for violation in unclaimed:
+            yield from counterexample(result.check, violation, ())
+
+
+def missing_tools(ran: Iterable[tuple[Check, Outcome]]) -> list[str]:
+    counts = Counter((check.tool, outcome.detail) for check, outcome in ran if outcome.tool_missing)
+    return [f"{count} {tool} checks were not run: {why}" for (tool, why), count in counts.items()]
+
+
+def _tally(words: Iterable[str]) -> str:
+    return ", ".join(f"{count} {word}" for word, count in sorted(Counter(words).items()))
+
+
+def _check_word(outcome: Outcome) -> str:
+    if outcome.others is Verdict.NOT_RUN and not outcome.tool_missing:
+        return "not selected"
+    return Verdict.REFUTED if outcome.violations else outcome.others
+
+
+def summary(results: Sequence[ClaimResult]) -> list[str]:
+    checks = _outcomes(results).values()
+    lines = [
+        "",
+        f"Claims: {_tally(result.verdict for result in results)}.",
+        f"Checks: {_tally(_check_word(check.outcome) for check in checks)}.",
+        *missing_tools((check.check, check.outcome) for check in checks),
+    ]
+    if all(check.outcome.others is Verdict.NOT_RUN for check in checks):
+        lines.append("Nothing was checked. `lockproof list` gives each check's tool and tier.")
+    return lines
+
+
+def report(results: Sequence[ClaimResult], replay_arguments: Sequence[str] = ()) -> list[str]:
+    lines = verdict_table(results)
+    refuted = [result for result in results if result.verdict is Verdict.REFUTED]
+    shown = [r for r in refuted if r.differs or r.claim.headline or len(refuted) == 1]
+    for result in shown:
+        lines += refutation(result, replay_arguments)
+    lines += troubles(results)
+    lines += summary(results)
+    if len(shown) < len(refuted):
+        lines.append("`lockproof explain CLAIM` shows the counterexample to any refuted claim.")
+    return lines

@@ -1,0 +1,87 @@
+"""A counterexample as a table: a column per backend, and beside it only what changed."""
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from lockproof.trace import Step, Trace
+
+# A trace with more rows than this gets one row per turn of a backend, not per function.
+MOST_ROWS = 32
+CHANGES_WIDTH = 44
+
+
+@dataclass(frozen=True)
+class _Row:
+    backend: str
+    functions: list[str]
+    effects: list[str]
+    heading: str
+
+
+def _effects(steps: Sequence[Step]) -> list[str]:
+    """The net changes, so that a flag which was set and cleared again is not mentioned."""
+    net: dict[str, tuple[str, str]] = {}
+    for change in (change for step in steps for change in step.changes):
+        net[change.name] = (net.get(change.name, (change.before,))[0], change.after)
+    changes = [f"{name} {old} -> {new}" for name, (old, new) in net.items() if old != new]
+    return changes + list(dict.fromkeys(step.remark for step in steps if step.remark))
+
+
+def _rows(trace: Trace, by_function: bool) -> list[_Row]:
+    groups: list[tuple[str, list[Step]]] = []
+    for index, step in enumerate(trace.steps):
+        heading = f"... {step.omitted_before:,} operations left out" if step.omitted_before else ""
+        if index == trace.loop_start:
+            heading = "... from here on, for ever:"
+        last = groups[-1][1][-1] if groups else None
+        joins = last and last.backend == step.backend and not heading
+        if last and joins and (last.function == step.function or not by_function):
+            groups[-1][1].append(step)
+        else:
+            groups.append((heading, [step]))
+
+    rows = []
+    for (heading, steps), following in zip_longest(groups, groups[1:]):
+        telling = [step for step in steps if step.changes or step.remark] or steps[-1:]
+        functions = list(dict.fromkeys(step.function for step in telling))
+        if by_function and telling[-1].where:
+            functions[0] += f" {telling[-1].where}"
+        effects = _effects(steps)
+        last = steps[-1]
+        if last.paused_at and not (following and following[1][0].backend == last.backend):
+            effects.append(f"stops at {last.paused_at}")
+        rows.append(_Row(last.backend, functions, effects, heading))
+    return rows
+
+
+def table(trace: Trace, width: int) -> list[str]:
+    rows = _rows(trace, by_function=True)
+    if len(rows) > MOST_ROWS:
+        rows = _rows(trace, by_function=False)
+    if not rows:
+        return []
+    backends = sorted({row.backend for row in rows}, key=lambda name: (len(name), name))
+    longest = max(len(function) for row in rows for function in row.functions)
+    # Where the page is narrow, the columns overlap: a row only ever uses one of them.
+    room = (width - CHANGES_WIDTH - longest) // max(1, len(backends) - 1)
+    lane = max(max(map(len, backends)) + 2, min(longest + 2, room))
+    left = lane * (len(backends) - 1) + longest + 2
+    rails = "|".ljust(lane) * len(backends)
+
+    lines = ["".join(name.ljust(lane) for name in backends).rstrip().ljust(left) + "what changed"]
+    for row in rows:
+        if row.heading:
+            lines.append(row.heading)
+        start = lane * backends.index(row.backend)
+        # No effect is split across lines.
+        joined = ", ".join(effect.replace(" ", "\0") for effect in row.effects)
+        effects = textwrap.wrap(
+            joined, max(24, width - left), break_long_words=False, break_on_hyphens=False
+        )
+        for function, effect in zip_longest(row.functions, effects, fillvalue=""):
+            cell = f"{function} " if function else ""
+            lanes = (rails[:start] + cell + rails[start + len(cell) :]).rstrip()
+            lines.append((lanes.ljust(left) + effect.replace("\0", " ")).rstrip())
+    return lines

@@ -1,0 +1,127 @@
+"""The formats of the suite's TOML files, which docs/suite.md describes."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+
+from lockproof.errors import InputError
+
+Name = Annotated[str, StringConstraints(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$")]
+Identifier = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Names = Annotated[list[Name], Field(min_length=1)]
+Globs = Annotated[list[Text], Field(min_length=1)]
+Defines = dict[Identifier, int | Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_ ]*$")]]
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
+
+
+class Family(Table):
+    tier: Literal["quick", "full", "deep"] = "quick"
+    seconds: int = Field(default=1, ge=1)
+
+
+class TlcFamily(Family):
+    tool: Literal["tlc"]
+    module: Identifier
+    models: Names
+
+
+class GenmcFamily(Family):
+    tool: Literal["genmc"]
+    scenarios: Names
+    memory: list[Literal["rc11", "imm", "sc"]] = Field(min_length=1)
+    preemptions: int | None = Field(default=None, ge=0)
+
+
+class CbmcFamily(Family):
+    tool: Literal["cbmc"]
+    scenarios: Names
+    memory: list[Literal["tso", "pso", "sc"]] = Field(min_length=1)
+    unwind: int = Field(default=1, ge=1)
+
+
+class StepperFamily(Family):
+    tool: Literal["stepper"]
+    scenarios: Names
+    preemptions: int | None = Field(default=None, ge=0)
+
+
+ProgramFamily = GenmcFamily | CbmcFamily | StepperFamily
+
+
+class ClaimEntry(Table):
+    id: Name
+    statement: Text
+    source: Text
+    property: Identifier
+    expected: Literal["holds", "refuted"]
+    checks: Globs = ["*"]
+    refuted_by: list[Text] = []
+    finding: str = ""
+    headline: bool = False
+
+
+class ClaimsFile(Table):
+    format: Literal[1]
+    harness: Name | None = None
+    show: list[Text] = []
+    claims: list[ClaimEntry] = Field(min_length=1)
+    checks: list[Annotated[TlcFamily | ProgramFamily, Field(discriminator="tool")]]
+
+
+class ScenarioEntry(Table):
+    file: Annotated[str, StringConstraints(pattern=r"^\w+\.c$")]
+    backends: int = Field(default=2, ge=1, le=10_000)
+    defines: Defines = {}
+    oracles: list[Identifier] | None = None
+    directed: bool = False
+    about: str = ""
+
+
+class ScenariosFile(Table):
+    format: Literal[1]
+    oracles: list[Identifier]
+    scenarios: dict[Name, ScenarioEntry]
+
+
+class EditEntry(Table):
+    file: Text
+    find: Annotated[str, StringConstraints(min_length=1)]
+    replace: str
+
+
+class BugEntry(Table):
+    id: Name
+    about: Text
+    property: Identifier
+    checks: Globs
+    edits: list[EditEntry] = Field(min_length=1)
+
+
+class BugsFile(Table):
+    format: Literal[1]
+    bugs: list[BugEntry]
+
+
+T = TypeVar("T", bound=BaseModel)
+
+
+def describe(error: ValidationError) -> str:
+    """The first problem, as `claims[2].expected: ...`."""
+    first = error.errors()[0]
+    place = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in first["loc"])
+    return f"{place.lstrip('.')}: {first['msg']}" if place else first["msg"]
+
+
+def read_toml(path: Path, schema: type[T]) -> T:
+    try:
+        return schema.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except ValidationError as error:
+        raise InputError(f"{path}: {describe(error)}") from error
+    except (OSError, UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
+        raise InputError(f"{path}: {error}") from error

@@ -1,0 +1,38 @@
+"""A counterexample, in the one form into which every tool's is turned."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Change:
+    name: str
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Step:
+    backend: str
+    function: str
+    changes: tuple[Change, ...] = ()
+    remark: str = ""  # what happened that is no change, such as going to sleep
+    where: str = ""  # file:line
+    paused_at: str = ""  # where that leaves the backend, if it is in the middle of a call
+    omitted_before: int = 0  # how many steps were left out just before this one
+
+
+@dataclass(frozen=True)
+class Trace:
+    steps: tuple[Step, ...]
+    loop_start: int | None = None  # the steps from this index on repeat for ever
+
+
+def backend_name(number: int) -> str:
+    return f"b{number}"
+
+
+def word_text(value: int) -> str:
+    """A C value of unknown type: a link or a count in decimal, a lock word in hex."""
+    if value == 2**32 - 1:
+        return "-1"
+    return str(value) if value < 2**16 else f"{value:#010x}"

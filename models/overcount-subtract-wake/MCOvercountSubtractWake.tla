@@ -1,0 +1,3 @@
+---------------------- MODULE MCOvercountSubtractWake -----------------------
+EXTENDS OvercountSubtractWake, MCLWLock
+=============================================================================
