@@ -185,7 +185,8 @@ def review_command(run: Run, tree: Path, patches: tuple[Path, ...]) -> int:
     if unchecked:
         lines.append(f"Patched, and not checked: {', '.join(unchecked)}")
     run.output(lines, json_report.claims(results) | {"unchecked_files": unchecked})
-    return claims_exit_status(results, run.strict)
+    violated = any(check.outcome.violations for result in results for check in result.checks)
+    return EXIT_DIFFERS if violated else claims_exit_status(results, run.strict)
 
 
 @lockproof.command("replay")

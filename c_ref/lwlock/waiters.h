@@ -100,6 +100,7 @@ static void LWLockWakeup_post(lp_backend *backends, int first)
     do {
         int next = FIELD(who, next);
 
+        FIELD(who, next) = NOBODY;
         /*
          * Finish with the links before the flag shows. Otherwise a sleeper that a stray post has
          * roused could queue on another lock and rewrite them under us. Pairs with the barrier in

@@ -23,6 +23,13 @@
 #define ORDER_RELEASE 2
 #define ORDER_FULL 3
 
+/* What each read-modify-write leaves in the word, for a port that needs to know. */
+#define PORT_NEW_fetch_add(old, v) ((old) + (v))
+#define PORT_NEW_fetch_sub(old, v) ((old) - (v))
+#define PORT_NEW_fetch_and(old, v) ((old) & (v))
+#define PORT_NEW_fetch_or(old, v) ((old) | (v))
+#define PORT_NEW_exchange(old, v) (v)
+
 #include "port_impl.h"
 
 /* For an array with an element per backend, when the index came from shared memory. */

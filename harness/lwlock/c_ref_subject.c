@@ -47,6 +47,11 @@ void subject_release(int me, int lock, subject_mode mode)
     lp_LWLockRelease(&locks[lock], c_ref_mode(mode), backends);
 }
 
+uint64_t subject_read_var(int lock)
+{
+    return port_load(&variables[lock]);
+}
+
 bool subject_wait_for_var(int me, int lock, uint64_t oldval, uint64_t *newval)
 {
     return lp_LWLockWaitForVar(&locks[lock], &variables[lock], oldval, newval, backends, me);

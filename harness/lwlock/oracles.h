@@ -70,6 +70,21 @@ static inline void acquire_and_use(int me, int lock, subject_mode mode)
     use(me, lock, mode);
 }
 
+static unsigned waiting_for_var[BACKENDS];
+
+/* Waits on lock 0 for its variable to leave 0. Returns whether it found the lock free instead. */
+static inline bool wait_for_var(int me)
+{
+    uint64_t value = 0;
+
+    waiting_for_var[me] = true;
+    bool found_free = subject_wait_for_var(me, 0, 0, &value);
+    waiting_for_var[me] = false;
+    port_fence(ORDER_FULL); /* the call is no barrier, as PostgreSQL documents */
+    ORACLE(WaitForVarSeesHolder, found_free || value == 1, "LWLockWaitForVar gave the wrong value");
+    return found_free;
+}
+
 void scenario_setup(void)
 {
     subject_init();
@@ -84,6 +99,8 @@ void scenario_setup(void)
 
 void scenario_stuck(void)
 {
+    for (int b = 0; b < BACKENDS; b++)
+        ORACLE(NoMissedUpdate, !waiting_for_var[b], "LWLockWaitForVar sleeps through its update");
     ORACLE(STUCK_VIOLATES, false, "a backend waits, and nobody is left to wake it");
 }
 
@@ -98,6 +115,11 @@ static bool posts_balance(void)
 
 void scenario_finish(void)
 {
+#ifdef WITNESS
+    /* This must fail. If no run that ends has a wait in it, the tool cut the ones that matter. */
+    for (int b = 0; b < BACKENDS; b++)
+        ORACLE(Witness, subject_semaphore(b)->taken == 0, "a backend waited and was woken");
+#endif
     ORACLE(PostsBalance, posts_balance(), "a semaphore has gained or lost a post");
     for (int lock = 0; lock < LOCKS; lock++) {
         unsigned writes = 0;

@@ -22,6 +22,7 @@ bool subject_conditional_acquire(int me, int lock, subject_mode mode);
 bool subject_acquire_or_wait(int me, int lock, subject_mode mode);
 void subject_release(int me, int lock, subject_mode mode);
 
+uint64_t subject_read_var(int lock);
 bool subject_wait_for_var(int me, int lock, uint64_t oldval, uint64_t *newval);
 void subject_update_var(int me, int lock, uint64_t value);
 void subject_release_clear_var(int me, int lock, uint64_t value);

@@ -90,6 +90,11 @@ void subject_release(int me, int lock, subject_mode mode)
     AS_BACKEND(me, LWLockRelease, &locks[lock]);
 }
 
+uint64_t subject_read_var(int lock)
+{
+    return pg_atomic_read_u64(&variables[lock]);
+}
+
 bool subject_wait_for_var(int me, int lock, uint64_t oldval, uint64_t *newval)
 {
     return AS_BACKEND(me, LWLockWaitForVar, &locks[lock], &variables[lock], oldval, newval);

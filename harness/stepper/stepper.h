@@ -3,8 +3,8 @@
  * order that a schedule gives. A step ends just before and just after each port operation, so the
  * plain code between two operations can be overtaken as a whole. Memory is sequentially consistent.
  *
- * stepper.ld gathers the variables of objects named shared*.o, which all backends see, and of
- * private*.o, of which each backend has its own copy, as a process would.
+ * stepper.ld gathers the variables of objects named shared-*.o, which all backends see, and of
+ * private.o, of which each backend has its own copy, as a process would.
  */
 #ifndef STEPPER_H
 #define STEPPER_H

@@ -4,11 +4,11 @@ SECTIONS
     .stepper : ALIGN(64)
     {
         shared_start = .;
-        *shared*.o(.data .data.rel .data.rel.local .bss)
+        shared-*.o(.data .data.rel .data.rel.local .bss)
         . = ALIGN(64);
         shared_end = .;
         private_start = .;
-        *private*.o(.data .data.rel .data.rel.local .bss)
+        private.o(.data .data.rel .data.rel.local .bss)
         . = ALIGN(8);
         private_end = .;
     }

@@ -11,8 +11,14 @@ from lockproof.results import Outcome, Violation
 
 FINDING_EXIT = 42
 
-# Without the first, GenMC may switch to SC by itself. The others only save time.
-SWITCHES = ("disable-mm-detector", "disable-estimation", "disable-load-annotation")
+SWITCHES = (
+    "disable-mm-detector",  # or GenMC may switch to SC by itself
+    "disable-function-inliner",  # 0.11 crashes on lwlock.c with it
+    "disable-instruction-caching",  # with it 0.11 gives two locals one address: a false alarm
+    "disable-warn-on-unfreed-memory",  # a parked backend leaves its locals behind
+    "disable-estimation",  # this and the next only save time
+    "disable-load-annotation",
+)
 
 # Each of these cuts executions, or a check, and still prints the line for success.
 _UNSOUND_FLAG = re.compile(r"--?(unroll|mode|bound|sample\S*|disable-race-detection)(=.*)?")
@@ -32,13 +38,23 @@ def run(job: Job) -> Outcome:
         if not _offers(job, flag.strip("-").partition("=")[0]):
             raise ToolMissingError(f"GenMC {job.tool.version} has no {flag}; release 0.11 has.")
     flags += [f"-{name}" for name in SWITCHES if _offers(job, name)]
-    done = job.shell.run(
-        [*job.tool.command, *flags, "--", "-w", *staged.flags, c_program.UNIT],
-        # A wrapper, such as a container's client, may reserve far more than it uses.
-        memory=CHECK_MEMORY if len(job.tool.command) == 1 else None,
-    )
+    if "SPINS" in program.scenario.defines:
+        # Or GenMC blocks a spinning backend before it can park, and a hang passes.
+        flags.append("-disable-spin-assume")
     sources = [job.shell.folder / name for name in ("c_ref", "harness", "copies")]
-    return interpret(done, program, genmc_trace.Functions(sources))
+
+    def explore(*defines: str) -> Outcome:
+        done = job.shell.run(
+            [*job.tool.command, *flags, "--", "-w", *defines, *staged.flags, c_program.UNIT],
+            # A wrapper, such as a container's client, may reserve far more than it uses.
+            memory=CHECK_MEMORY if len(job.tool.command) == 1 else None,
+        )
+        return interpret(done, program, genmc_trace.Functions(sources))
+
+    outcome = explore()
+    if outcome.others is Verdict.HOLDS and not explore("-DWITNESS").violation_of("Witness"):
+        raise LimitError("in no execution was a backend woken: a spin or a bound cut them all")
+    return outcome
 
 
 def _offers(job: Job, flag: str) -> bool:

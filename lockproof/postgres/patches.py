@@ -18,7 +18,7 @@ def unwrap(patch: bytes) -> bytes:
     lines: list[bytes] = []
     in_diff = False
     for line in patch.split(b"\n"):
-        broken = in_diff and lines[-1].endswith(b" ") and lines[-1].strip() not in (b"", b"--")
+        broken = in_diff and lines[-1].endswith(b" ") and lines[-1] != b" "
         if broken and line and not line.startswith(_LINE_STARTS):
             lines[-1] += line
         else:

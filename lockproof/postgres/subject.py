@@ -94,7 +94,7 @@ def inspect(tree: Tree, root: Path, compiler: Tool, shell: Shell) -> PostgresSub
     symbols = {
         name: kind
         for name, kind, *_ in map(str.split, shell.must_run(["nm", "-P", "library.o"]).splitlines())
-        if name.isidentifier() and not name.startswith(("_", "stepper_", "process_"))
+        if name.isidentifier() and not name.startswith(("_", "stepper_"))
     }
     by_file = _text_by_file(shell.must_run([*cc, "-E", _LIBRARY]))
     in_file = c_source.identifiers(by_file.pop(f"tree/{LWLOCK_C}"))

@@ -30,6 +30,7 @@ AllOnes(n) == \E bits \in 1..20 : n = 2^bits - 1
 ASSUME AllOnes(MaxBackends) /\ Cardinality(Backends) \in 1..MaxBackends
 ASSUME AllOnes(SharedMask) /\ SharedMask >= MaxBackends
 ASSUME Calls # {} /\ Calls \subseteq AcquireCalls \cup UpdateCalls \cup {"LWLockWaitForVar"}
+ASSUME "LWLockWaitForVar" \in Calls => Cardinality(Values) > 1
 
 VARIABLES
     word,     \* lock->state, field by field
@@ -193,8 +194,10 @@ AfterPass(picks, rest) ==
                  !.hasWaiters = @ /\ rest # <<>>,
                  !.locked = FALSE]
 
-\* LWLockUpdateVar's walk: those who wait until free, who are always at the head.
-UpdatePicks == SelectSeq(queue, LAMBDA p : WaitMode(p) = "until-free")
+\* LWLockUpdateVar's walk: those who wait until free, up to the first locker.
+UpdatePicks ==
+    LET ahead == {n \in DOMAIN queue : \A i \in 1..n : WaitMode(queue[i]) = "until-free"}
+    IN  SubSeq(queue, 1, Cardinality(ahead))
 
 LockList == ~word.locked /\ word' = [word EXCEPT !.locked = TRUE]  \* LWLockWaitListLock
 UnlockList == word' = [word EXCEPT !.locked = FALSE]               \* LWLockWaitListUnlock

@@ -3,7 +3,8 @@
 (* The LWLock in longer steps, for four and five backends.  These become   *)
 (* one step each: a compare-and-swap loop, a wait-list critical section,   *)
 (* and clearing a sleeper's lwWaiting together with its post.  The rest is *)
-(* as in LWLock.tla.  LWLockCoarsening.tla shows that no behaviour is lost.*)
+(* as in LWLock.tla.  LWLockCoarsening.tla has TLC check, at two and three *)
+(* backends, that this loses no behaviour.                                 *)
 (***************************************************************************)
 EXTENDS LWLockProperties
 

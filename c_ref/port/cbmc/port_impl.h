@@ -28,12 +28,6 @@ static void cbmc_park(const _Atomic uint32_t *word, uint32_t value);
     if ((order) & ORDER_ACQUIRE)                                                                   \
     port_fence(order)
 
-#define CBMC_fetch_add(old, v) ((old) + (v))
-#define CBMC_fetch_sub(old, v) ((old) - (v))
-#define CBMC_fetch_and(old, v) ((old) & (v))
-#define CBMC_fetch_or(old, v) ((old) | (v))
-#define CBMC_exchange(old, v) (v)
-
 /* Given an unknown index, CBMC reads and rewrites the whole array, and never finishes. */
 #define port_field(array, index, field)                                                            \
     (*(__CPROVER_assert((index) == 0 || (index) == 1, "NoCrash: a link names no backend"),         \
@@ -44,7 +38,7 @@ static void cbmc_park(const _Atomic uint32_t *word, uint32_t value);
 #define PORT_RMW(op, p, v, order)                                                                  \
     ({                                                                                             \
         __typeof__(*(p)) cbmc_old;                                                                 \
-        CBMC_ATOMIC(order, cbmc_old = *(p); *(p) = CBMC_##op(cbmc_old, v));                        \
+        CBMC_ATOMIC(order, cbmc_old = *(p); *(p) = PORT_NEW_##op(cbmc_old, v));                    \
         cbmc_word = (p), cbmc_value = cbmc_old;                                                    \
         cbmc_old;                                                                                  \
     })

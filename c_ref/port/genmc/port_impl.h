@@ -9,7 +9,7 @@
 
 extern void __VERIFIER_assert_fail(const char *message, const char *file, int line);
 
-/* The word that this thread last read, and what it held. */
+/* The word that this thread last read, and the value that it found or left there. */
 static _Thread_local const volatile void *genmc_word;
 static _Thread_local unsigned genmc_width;
 static _Thread_local uint64_t genmc_value;
@@ -41,15 +41,22 @@ static void genmc_spin(void);
 #define port_load(p) GENMC_READ(p, ORDER_NONE, atomic_load_explicit(genmc_p, memory_order_relaxed))
 #define port_store(p, v) atomic_store_explicit(p, v, memory_order_relaxed)
 #define PORT_RMW(op, p, v, order)                                                                  \
-    GENMC_READ(p, order, atomic_##op##_explicit(genmc_p, v, memory_order_relaxed))
+    ({                                                                                             \
+        uint64_t genmc_operand = (v);                                                              \
+        __auto_type genmc_old = GENMC_READ(                                                        \
+            p, order, atomic_##op##_explicit(genmc_p, genmc_operand, memory_order_relaxed));       \
+        genmc_value = (__typeof__(genmc_old))PORT_NEW_##op(genmc_old, genmc_operand);              \
+        genmc_old;                                                                                 \
+    })
 #define port_cas(p, expected, desired, order)                                                      \
     ({                                                                                             \
         __auto_type genmc_seen = (expected);                                                       \
-        bool genmc_swapped;                                                                        \
-        GENMC_READ(p, order,                                                                       \
-                   (genmc_swapped = atomic_compare_exchange_strong_explicit(                       \
-                        genmc_p, genmc_seen, desired, memory_order_relaxed, memory_order_relaxed), \
-                    *genmc_seen));                                                                 \
+        __typeof__(*genmc_seen) genmc_new = (desired);                                             \
+        bool genmc_swapped = GENMC_READ(                                                           \
+            p, order,                                                                              \
+            atomic_compare_exchange_strong_explicit(genmc_p, genmc_seen, genmc_new,                \
+                                                    memory_order_relaxed, memory_order_relaxed));  \
+        genmc_value = genmc_swapped ? genmc_new : *genmc_seen;                                     \
         genmc_swapped;                                                                             \
     })
 

@@ -10,7 +10,8 @@ void scenario_backend(int me)
     for (uint64_t round = 1; round <= ROUNDS; round++) {
         if (me == 0) {
             engine_give_way();
-            subject_update_var(me, 0, round);
+            if (round < ROUNDS)
+                subject_update_var(me, 0, round);
         } else {
             if (subject_conditional_acquire(me, 0, MODE_SHARED))
                 use(me, 0, MODE_SHARED);

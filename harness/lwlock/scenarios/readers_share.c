@@ -9,7 +9,8 @@ void scenario_backend(int me)
     if (me == 0)
         return;
     acquire_and_use(me, 0, MODE_SHARED);
-    ORACLE(ReadersShare, subject_conditional_acquire(me, 0, MODE_SHARED),
-           "a reader was turned away by a reader");
+    ORACLE(ReadersShare, subject_conditional_acquire(me, 0, MODE_SHARED), "a reader was refused");
+    use(me, 0, MODE_SHARED);
+    ORACLE(ReadersShare, subject_acquire_or_wait(me, 0, MODE_SHARED), "a reader was refused");
     use(me, 0, MODE_SHARED);
 }

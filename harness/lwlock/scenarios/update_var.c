@@ -4,19 +4,17 @@
  */
 #define HELD_AT_START MODE_EXCLUSIVE
 #define NEVER_RELEASED
-#define STUCK_VIOLATES NoMissedUpdate
 #include "oracles.h"
+
+static unsigned written_before_update;
 
 void scenario_backend(int me)
 {
-    uint64_t value = 0;
-
     if (me == 0) {
+        written_before_update = 1;
         subject_update_var(me, 0, 1);
     } else {
-        bool found_free = subject_wait_for_var(me, 0, 0, &value);
-
-        ORACLE(WaitForVarSeesHolder, !found_free, "LWLockWaitForVar called a held lock free");
-        ORACLE(WaitForVarSeesHolder, value == 1, "LWLockWaitForVar returned the wrong value");
+        ORACLE(WaitForVarSeesHolder, !wait_for_var(me), "LWLockWaitForVar called a held lock free");
+        ORACLE(WaitForVarSeesHolder, written_before_update, "the update overtook an earlier write");
     }
 }
