@@ -161,7 +161,7 @@ def explain_command(claim_id: str, timeout: float | None, verbose: bool) -> int:
                 break
     result = judge(claim, outcomes)
     refuted = result.verdict is Verdict.REFUTED
-    show(text.refutation(result) if refuted else ["", *text.report([result])])
+    show(text.refutations([result]) if refuted else ["", *text.report([result])])
     return EXIT_OK if refuted else claims_exit_status([result], strict=True) or EXIT_DIFFERS
 
 

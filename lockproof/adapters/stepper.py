@@ -137,5 +137,7 @@ def _step(*fields: str) -> Step:
         # The name is the macro's argument, such as ((_Atomic uint32 *)(&lock->state)).
         field = re.findall(r"[A-Za-z_]\w*", name)[-1]
         changes = (Change(field, word_text(int(before)), word_text(int(after))),)
+    if file.startswith("harness/"):
+        return Step(backend_name(int(backend)), "(its caller)", changes, remark)
     label = c_program.function_label(function)
     return Step(backend_name(int(backend)), label, changes, remark, c_program.location(file, line))

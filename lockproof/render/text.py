@@ -2,9 +2,11 @@
 
 import shlex
 import shutil
+import sys
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
 from lockproof.model import Bounds, Check, Claim, Program, Strength, Verdict
 from lockproof.render import trace
@@ -76,7 +78,7 @@ def verdict_table(results: Sequence[ClaimResult]) -> list[str]:
     for result in results:
         verdict = str(result.verdict)
         if result.differs:
-            verdict = verdict.upper() + ", NOT as expected"
+            verdict = f"{verdict.upper()} (expected: {result.claim.expected})"
         elif result.verdict is Verdict.REFUTED:
             verdict += ", as expected"
         rows.append((result.claim.id, verdict, _evidence(result)))
@@ -94,11 +96,19 @@ def counterexample(
     return lines + ending(violation, replay_arguments)
 
 
+def _own_command() -> list[str]:
+    """How to start this lockproof again, from any folder."""
+    script = shutil.which(sys.argv[0])
+    if script is None:
+        return [sys.executable, "-m", "lockproof"]
+    return ["lockproof" if shutil.which("lockproof") == script else str(Path(script).absolute())]
+
+
 def ending(violation: Violation, replay_arguments: Sequence[str]) -> list[str]:
     where = f" ({violation.where})" if violation.where else ""
     lines = [f"  {violation.property} fails: {violation.message}{where}"]
     if violation.schedule:
-        command = ["lockproof", "replay", str(violation.schedule), *replay_arguments]
+        command = [*_own_command(), "replay", str(violation.schedule), *replay_arguments]
         lines.append(f"  To replay: {shlex.join(command)}")
     return lines
 
@@ -111,21 +121,34 @@ def clearest(result: ClaimResult) -> CheckResult:
     return min(refuting, key=lambda check: check.check.tool != "stepper")
 
 
-def refutation(result: ClaimResult, replay_arguments: Sequence[str] = ()) -> list[str]:
-    shown = clearest(result)
-    violation = shown.outcome.violation_of(result.claim.property)
-    assert violation is not None
-    lines = ["", f"{result.claim.id} is refuted", *paragraph(f"Claim: {result.claim.statement}")]
-    if result.claim.finding and not result.differs:
-        lines += paragraph(result.claim.finding)
-    return lines + counterexample(shown.check, violation, replay_arguments)
+def refutations(results: Iterable[ClaimResult], replay_arguments: Sequence[str] = ()) -> list[str]:
+    lines = []
+    schedules_shown = set()
+    for result in results:
+        shown = clearest(result)
+        violation = shown.outcome.violation_of(result.claim.property)
+        assert violation is not None
+        lines += [
+            "",
+            f"{result.claim.id} is refuted",
+            *paragraph(f"Claim: {result.claim.statement}"),
+        ]
+        if result.claim.finding and not result.differs:
+            lines += paragraph(result.claim.finding)
+        if violation.schedule and violation.schedule in schedules_shown:
+            lines += [f"  Found on the way, in the schedule of {shown.check.id} above."]
+            lines += ending(violation, replay_arguments)
+        else:
+            lines += counterexample(shown.check, violation, replay_arguments)
+        schedules_shown.add(violation.schedule)
+    return lines
 
 
 def _outcomes(results: Iterable[ClaimResult]) -> dict[str, CheckResult]:
     return {check.check.id: check for result in results for check in result.checks}
 
 
-def troubles(results: Sequence[ClaimResult]) -> Iterator[str]:
+def troubles(results: Sequence[ClaimResult], replay_arguments: Sequence[str]) -> Iterator[str]:
     """Checks that gave no verdict, for a reason that no refuted claim accounts for."""
     claimed = {
         (check.check.id, result.claim.property) for result in results for check in result.checks
@@ -137,7 +160,7 @@ def troubles(results: Sequence[ClaimResult]) -> Iterator[str]:
         if stopped_short and (unclaimed or not outcome.violations):
             yield from ("", f"{name}: {outcome.others}", textwrap.indent(outcome.detail, "  "))
         for violation in unclaimed:
-            yield from counterexample(result.check, violation, ())
+            yield from counterexample(result.check, violation, replay_arguments)
 
 
 def missing_tools(ran: Iterable[tuple[Check, Outcome]]) -> list[str]:
@@ -172,9 +195,8 @@ def report(results: Sequence[ClaimResult], replay_arguments: Sequence[str] = ())
     lines = verdict_table(results)
     refuted = [result for result in results if result.verdict is Verdict.REFUTED]
     shown = [r for r in refuted if r.differs or r.claim.headline or len(refuted) == 1]
-    for result in shown:
-        lines += refutation(result, replay_arguments)
-    lines += troubles(results)
+    lines += refutations(shown, replay_arguments)
+    lines += troubles(results, replay_arguments)
     lines += summary(results)
     if len(shown) < len(refuted):
         lines.append("`lockproof explain CLAIM` shows the counterexample to any refuted claim.")

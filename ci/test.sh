@@ -1,0 +1,13 @@
+#!/bin/sh
+# What `make test` runs, with the project's Python environment on PATH.
+set -eux
+
+ruff check .
+ruff format --check .
+mypy
+find c_ref harness tests -name '*.[ch]' -exec clang-format --dry-run --Werror {} +
+
+lockproof doctor --fetch
+lockproof check
+lockproof mutate
+pytest

@@ -1,0 +1,71 @@
+"""c_ref as a library that a person links, and the harness as clean C."""
+
+import subprocess
+
+import pytest
+from support import ROOT
+
+from lockproof.adapters.c_program import include_flags
+from lockproof.claims import load_review, load_suite
+from lockproof.model import Program, checks_of
+
+WARNINGS = ["-Wall", "-Wextra", "-Werror"]
+LOCKS = sorted(path.stem for path in ROOT.glob("c_ref/*/*.c"))
+# The one that loses wakeups would hang. The overcount patch needs far more backends to fail.
+RUNNABLE = [lock for lock in LOCKS if lock != "overcount-subtract"]
+
+
+def stress(root, out, lock, sanitizer, *arguments):
+    flags = ["-O1", "-g", f"-fsanitize={sanitizer}", "-fno-sanitize-recover=all"]
+    library = out / f"lib{lock}.a"
+    make = ["make", "-C", root / "c_ref", f"OUT={out}", f"CFLAGS={' '.join(flags)} -w", library]
+    subprocess.run(make, check=True, capture_output=True)
+    program = out / "stress"
+    sources = [f"-I{root}/c_ref/include", ROOT / "tests/stress.c", library, "-pthread"]
+    subprocess.run(["cc", *WARNINGS, *flags, *sources, "-o", program], check=True)
+    # ThreadSanitizer cannot cope with the address randomisation of newer kernels.
+    command = ["setarch", "--addr-no-randomize", program, *arguments]
+    return subprocess.run(command, capture_output=True, text=True, timeout=120, check=False)
+
+
+def test_every_lock_builds_with_no_warning(tmp_path):
+    make = ["make", "-C", ROOT / "c_ref", f"OUT={tmp_path}", "CFLAGS=-O2 -Werror"]
+    subprocess.run(make, check=True)
+    assert sorted(path.stem[3:] for path in tmp_path.glob("*.a")) == LOCKS
+
+
+@pytest.mark.parametrize("lock", RUNNABLE)
+def test_threads_under_thread_sanitizer(tmp_path, lock):
+    # No stray posts: only with them does the lock lean on a fence, which this cannot model.
+    done = stress(ROOT, tmp_path, lock, "thread", "threads", "0")
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("kind", ["threads", "processes"])
+@pytest.mark.parametrize("lock", ["lwlock", "overcount-repaired"])
+def test_stray_posts_under_the_other_sanitizers(tmp_path, lock, kind):
+    done = stress(ROOT, tmp_path, lock, "address,undefined", kind, "2500")
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_the_stress_test_sees_a_missing_barrier(copy, tmp_path):
+    copy.edit(
+        "c_ref/lwlock/word.h", "one_holder(mode), ORDER_FULL)", "one_holder(mode), ORDER_NONE)"
+    )
+    done = stress(copy.root, tmp_path, "lwlock", "thread", "threads", "0")
+    assert done.returncode != 0
+    assert "data race" in done.stderr
+
+
+def test_the_harness_compiles_with_no_warning(tmp_path):
+    checks = checks_of([*load_suite(ROOT).claims, *load_review(ROOT).claims])
+    scenarios = {
+        c.target.scenario.file: c.target.scenario for c in checks if isinstance(c.target, Program)
+    }
+    assert set(scenarios) == {path.name for path in ROOT.glob("harness/lwlock/scenarios/*.c")}
+    cc = ["cc", *WARNINGS, "-O1", *include_flags("stepper", "lwlock"), "-c", "-o", tmp_path / "o"]
+    for file, scenario in scenarios.items():
+        defines = [f"-D{name}={value}" for name, value in scenario.defines.items()]
+        subprocess.run([*cc, *defines, f"harness/lwlock/scenarios/{file}"], cwd=ROOT, check=True)
+    for path in [*ROOT.glob("harness/stepper/*.c"), ROOT / "harness/lwlock/c_ref_subject.c"]:
+        subprocess.run([*cc, "-DBACKENDS=3", path], cwd=ROOT, check=True)

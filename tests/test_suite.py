@@ -1,0 +1,113 @@
+"""The claims files, and the verdicts that follow from what checks find."""
+
+import re
+
+import pytest
+from support import ROOT
+
+from lockproof.claims import load_review, load_suite
+from lockproof.errors import InputError
+from lockproof.model import Model, Strength, Verdict, checks_of
+from lockproof.results import Outcome, Violation, claims_exit_status, judge
+from lockproof.trace import Trace
+
+SUITE = load_suite(ROOT)
+CLAIMS = {claim.id: claim for claim in SUITE.claims}
+
+HOLDS = Outcome(Verdict.HOLDS, strength=Strength.EXHAUSTIVE)
+MISSING = Outcome(Verdict.NOT_RUN, tool_missing=True)
+REFUTES = Outcome.stopped_by(Violation("MutualExclusion", "", Trace(())))
+REFUTES_ANOTHER = Outcome.stopped_by(Violation("NoLostWakeup", "", Trace(())))
+
+
+def test_every_check_has_a_seeded_bug_for_each_claim_that_it_passes():
+    seeded = {(check.id, bug.property) for bug in SUITE.bugs for check in bug.checks}
+    assert [
+        (claim.id, check.id)
+        for claim in SUITE.claims
+        for check in claim.checks
+        if check.id not in claim.refuted_by and (check.id, claim.property) not in seeded
+    ] == []
+
+
+def test_every_config_belongs_to_a_check():
+    used = {c.target.config for c in checks_of(SUITE.claims) if isinstance(c.target, Model)}
+    assert used == {path.relative_to(ROOT) for path in ROOT.glob("models/*/*.cfg")}
+
+
+def test_the_repair_is_checked_at_the_bounds_that_refute_the_patch():
+    def sizes(checks):
+        keys = ("backends", "max_backends", "calls", "action_constraint", "rounds")
+        return {(check.tool, *(str(check.bounds.get(key)) for key in keys)) for check in checks}
+
+    broken = [
+        CLAIMS[f"overcount/{n}"] for n in ("mutual-exclusion", "two-backends-cannot-overflow")
+    ]
+    refuting = [c for claim in broken for c in claim.checks if c.id in claim.refuted_by]
+    for name in ("mutual-exclusion", "no-lost-wakeup"):
+        assert sizes(refuting) <= sizes(CLAIMS[f"overcount-repaired/{name}"].checks)
+
+
+def test_the_docs_name_every_claim():
+    page = (ROOT / "docs/claims.md").read_text()
+    sections = dict(re.findall(r"^## (\S+)\n(.*?)(?=^## |\Z)", page, re.MULTILINE | re.DOTALL))
+    for claim in [*SUITE.claims, *load_review(ROOT).claims]:
+        protocol, name = claim.id.split("/")
+        assert re.search(
+            rf"^\|.*`{name}`.*\| {claim.expected} \|", sections[protocol], re.MULTILINE
+        )
+
+
+@pytest.mark.parametrize(
+    ("first", "rest", "verdict", "status", "strict_status"),
+    [
+        (HOLDS, HOLDS, "holds", 0, 0),
+        (HOLDS, None, "holds", 0, 0),
+        (HOLDS, MISSING, "holds", 0, 3),
+        (MISSING, MISSING, "not-run", 3, 3),
+        (Outcome(Verdict.UNKNOWN), HOLDS, "unknown", 3, 3),
+        (Outcome(Verdict.ERROR), HOLDS, "error", 3, 3),
+        (REFUTES_ANOTHER, HOLDS, "unknown", 3, 3),
+        (REFUTES, Outcome(Verdict.ERROR), "refuted", 1, 1),
+    ],
+)
+def test_a_claim_that_should_hold(first, rest, verdict, status, strict_status):
+    claim = CLAIMS["lwlock/mutual-exclusion"]
+    outcomes = {check.id: rest for check in claim.checks if rest} | {claim.checks[0].id: first}
+    result = judge(claim, outcomes)
+    assert result.verdict == verdict
+    assert [claims_exit_status([result], s) for s in (False, True)] == [status, strict_status]
+
+
+@pytest.mark.parametrize(
+    ("refuting", "verdict", "status"),
+    [(REFUTES, "refuted", 0), (MISSING, "not-run", 0), (None, "not-run", 0), (HOLDS, "holds", 1)],
+)
+def test_a_claim_that_should_be_refuted(refuting, verdict, status):
+    claim = CLAIMS["overcount/mutual-exclusion"]
+    outcomes = {c.id: refuting if c.id in claim.refuted_by else HOLDS for c in claim.checks}
+    result = judge(claim, {name: outcome for name, outcome in outcomes.items() if outcome})
+    assert (result.verdict, claims_exit_status([result], False)) == (verdict, status)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("format = 1", "format = ", "line 2"),
+        ("format = 1", "format = 2", "format"),
+        ('expected = "refuted"', 'expected = "false"', r"claims\[1\].expected"),
+        ('expected = "refuted"', 'expected = "holds"', "go together"),
+        ("finding =", "findings =", "findings"),
+        ('id = "no-lost-wakeup"', 'id = "mutual-exclusion"', "defined 2 times"),
+        ('property = "MutualExclusion"', 'property = "Exclusion"', "no check of Exclusion"),
+        ('"tlc-wakeups-2"', '"tlc-fine-3"', "no check of NoLostWakeup"),
+        ('["fine-3"]', '["fine-9"]', "fine-9.cfg does not exist"),
+        ('tool = "stepper"', 'tool = "spin"', "spin"),
+        ('memory = ["rc11"]', 'memory = ["rc11"]\npreemptions = 2', "only with"),
+        ('checks = ["tlc-*"]', 'checks = ["tlc-fine-3"]', "serves no claim"),
+    ],
+)
+def test_a_faulty_claims_file_is_refused_with_its_cause(copy, old, new, cause):
+    copy.edit("specs/overcount-subtract/claims.toml", old, new)
+    with pytest.raises(InputError, match=f"overcount-subtract/claims.toml: .*{cause}"):
+        load_suite(copy.root)
