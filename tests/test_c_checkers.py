@@ -130,7 +130,7 @@ def test_the_stepper_switches_after_an_atomic_operation_too(copy):
 def test_the_stepper_finds_a_hang_in_a_loop_with_no_spin_delay(copy):
     copy.edit(WAITERS, "port_spin();", ";")
     assert copy.outcome(STEPPER).others is Verdict.HOLDS
-    assert copy.outcome(STEPPER, preemptions=1).others is Verdict.UNKNOWN
+    assert copy.outcome(STEPPER, preemptions=3).others is Verdict.UNKNOWN
     copy.edit(WAITERS, "port_fetch_and(&lock->state, ~LIST_LOCKED, ORDER_FULL);", "")
     assert copy.outcome(STEPPER).verdict_on("NoLostWakeup") is Verdict.REFUTED
 

@@ -20,7 +20,7 @@ MAIN = 0
 
 _POSITION = r"\((\d+), (\d+)\)"
 _EVENT = re.compile(rf"^\t{_POSITION}: (.*?)(?: ([\w.-]+\.[ch]:\d+))?$", re.MULTILINE)
-_ACCESS = re.compile(rf"[A-Z]*?([RW])[a-z]+ \((.*), (\w+)\)(?: \[(?:{_POSITION}|\w+)\])?")
+_ACCESS = re.compile(rf"[A-Z]*?([RW])[a-z]+ \((.*?), (\w+)\)(?: \[(?:{_POSITION}|\w+)\])?")
 
 
 @dataclass(frozen=True)
