@@ -3,7 +3,7 @@
 import subprocess
 
 import pytest
-from support import ROOT
+from support import ROOT, needs_genmc
 
 from lockproof.adapters.c_program import include_flags
 from lockproof.claims import load_review, load_suite
@@ -69,3 +69,25 @@ def test_the_harness_compiles_with_no_warning(tmp_path):
         subprocess.run([*cc, *defines, f"harness/lwlock/scenarios/{file}"], cwd=ROOT, check=True)
     for path in [*ROOT.glob("harness/stepper/*.c"), ROOT / "harness/lwlock/c_ref_subject.c"]:
         subprocess.run([*cc, "-DBACKENDS=3", path], cwd=ROOT, check=True)
+
+
+def one_unit(tmp_path, engine):
+    parts = ["c_ref/lwlock/lwlock.c", "c_ref_subject.c", "scenarios/clear_var.c", "main.c"]
+    unit = tmp_path / "unit.c"
+    unit.write_text("#define BACKENDS 2\n" + "".join(f'#include "{part}"\n' for part in parts))
+    return [*WARNINGS, "-I.", *include_flags(engine, "lwlock"), unit]
+
+
+@needs_genmc
+def test_the_genmc_port_compiles_with_no_warning(tmp_path):
+    command = ["genmc", "-disable-estimation", "--", *one_unit(tmp_path, "genmc")]
+    subprocess.run(command, cwd=ROOT, check=True)
+
+
+def test_the_cbmc_port_compiles_with_no_warning(tmp_path):
+    builtins = ["thread_local=_Thread_local", "assume(x)=(void)(x)", "assert(x,text)=(void)(x)"]
+    builtins += [f"{name}(...)=(void)0" for name in ("fence", "atomic_begin", "atomic_end")]
+    flags = [*(f"-D__CPROVER_{builtin}" for builtin in builtins), "-Wno-unused-label"]
+    subprocess.run(
+        ["cc", "-fsyntax-only", *flags, *one_unit(tmp_path, "cbmc")], cwd=ROOT, check=True
+    )

@@ -5,13 +5,16 @@ import json
 import subprocess
 
 import pytest
-from support import NO_GENMC, ROOT, Quiet, assert_refused, lockproof, needs_genmc
+from support import NO_GENMC, ROOT, Quiet, assert_refused, lockproof, needs_genmc, replace_once
 
 from lockproof import review
+from lockproof.adapters.c_program import include_flags
 from lockproof.claims import load_review
 from lockproof.model import Verdict, checks_of
 from lockproof.pool import Options, Task, run_tasks
+from lockproof.postgres import patches
 from lockproof.postgres.tree import LWLOCK_C
+from lockproof.process import Shell
 
 THREAD = ROOT.parent / "shared/threads/overcount.txt"
 REPAIR = ROOT / "patches/overcount-repaired.patch"
@@ -44,9 +47,9 @@ def patch(postgres, tmp_path):
 def outcomes(postgres, tmp_path):
     """Runs just the named checks of a review."""
 
-    def run(patches, *names):
+    def run(files, *names):
         suite = load_review(ROOT)
-        subject = review.prepare(suite, postgres, patches, Options(), tmp_path, Quiet())
+        subject = review.prepare(suite, postgres, files, Options(), tmp_path, Quiet())
         checks = {check.id: check for check in checks_of(suite.claims)}
         tasks = [Task(name, checks[f"postgres/{name}"], ROOT, subject) for name in names]
         return run_tasks(tasks, Options(), tmp_path, Quiet())
@@ -129,8 +132,8 @@ def test_a_tree_that_is_missing_or_not_postgresql_is_refused(tmp_path):
 
 
 def test_a_patch_that_cannot_be_applied_is_refused(postgres, tmp_path):
-    def refused(*patches, cause):
-        assert_refused(lockproof("review", "--postgres", postgres, *patches), cause)
+    def refused(*files, cause):
+        assert_refused(lockproof("review", "--postgres", postgres, *files), cause)
 
     refused(tmp_path / "none", cause="cannot read")
     refused(ROOT / "LICENSE", cause="does not apply")
@@ -160,3 +163,32 @@ def test_a_patch_that_reads_a_setting_from_elsewhere_gets_no_pass(postgres, patc
     done = lockproof("review", "--postgres", postgres, needy, "--tool", "genmc")
     assert done.returncode == 3
     assert "enableFsync" in done.stderr
+
+
+def test_a_configured_tree_with_a_change_of_its_own_is_checked_as_it_stands(postgres, tmp_path):
+    built = review.prepare(
+        load_review(ROOT), postgres, [], Options(), tmp_path, Quiet()
+    ).tree.folder
+    flags = [*include_flags("stepper", "lwlock"), "-Iharness/postgres/shadow", "-DBACKENDS=2"]
+    glue = [f"-isystem{built}/src/include", "-D_GNU_SOURCE", "harness/postgres/lwlock_subject.c"]
+    warnings = ["-Wall", "-Wextra", "-Werror", "-fsyntax-only"]
+    subprocess.run(["cc", *warnings, *flags, *glue], cwd=ROOT, check=True)
+
+    replace_once(built / LWLOCK_C, "if (check_waiters)", "if (check_waiters && false)")
+    before = snapshot(built)
+    done = lockproof("review", "--postgres", built, "--tool", "stepper")
+    assert done.returncode == 1
+    assert "postgres/no-lost-wakeup is refuted" in done.stdout
+    assert snapshot(built) == before
+
+
+def test_a_patch_saved_on_windows_applies_the_same(postgres, tmp_path):
+    results = []
+    for text in (REPAIR.read_bytes(), REPAIR.read_bytes().replace(b"\n", b"\r\n")):
+        target = tmp_path / "tree" / LWLOCK_C
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_bytes((postgres / LWLOCK_C).read_bytes())
+        (tmp_path / "pasted").write_bytes(text)
+        assert patches.apply(Shell(tmp_path / "tree", 60), tmp_path / "pasted") == [LWLOCK_C]
+        results.append(target.read_text().split())
+    assert results[0] == results[1] != (postgres / LWLOCK_C).read_text().split()

@@ -194,7 +194,7 @@ void stepper_sem_wait(lp_semaphore *sem, STEPPER_SITE_PARAMETERS)
     backends[running].sleeping_on = sem;
     stepper_yield();
     backends[running].sleeping_on = NULL;
-    sem->taken++;
+    sem->posted--; /* not taken++, which would make states differ by their past */
     record(SITE, "takes a post", NULL, 0, 0, -1);
     stepper_yield();
 }

@@ -42,5 +42,5 @@ def apply(shell: Shell, patch: Path) -> list[str]:
     done = shell.run(["git", "apply", *options, clean], env=env)
     if done.status != 0:
         causes = "; ".join(line.removeprefix("error: ") for line in done.errors.splitlines())
-        raise InputError(f"{patch} does not apply: {causes}")
+        raise InputError(f"{patch} does not apply: {causes.partition(' (allow with')[0]}")
     return [entry.split("\t")[-1] for entry in done.output.split("\0") if entry]
