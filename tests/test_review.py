@@ -152,7 +152,9 @@ def test_a_patch_that_does_not_compile_is_refused(postgres, patch):
 
 def test_a_patch_to_nothing_that_is_checked_gets_no_pass(postgres, patch):
     unused = patch(("static", "static "), file="src/backend/storage/lmgr/proc.c")
-    harmless = patch(("#include <limits.h>", ""), file="src/include/port/atomics.h")
+    harmless = patch(
+        ("#include <limits.h>", "#include <limits.h> /* x */"), file="src/include/port/atomics.h"
+    )
     done = lockproof("review", "--postgres", postgres, harmless, unused)
     assert done.returncode == 3
     assert "port/atomics.h" in done.stderr
