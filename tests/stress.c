@@ -41,7 +41,7 @@ static unsigned stray_every;
 static bool take(lp_lwlock *lock, lp_mode mode, int me, unsigned dice)
 {
     if (dice == 0)
-        return lp_LWLockConditionalAcquire(lock, mode, shared->backends);
+        return lp_LWLockConditionalAcquire(lock, mode, shared->backends, me);
     if (dice == 1)
         return lp_LWLockAcquireOrWait(lock, mode, shared->backends, me);
     if (!lp_LWLockAcquire(lock, mode, shared->backends, me))
@@ -67,12 +67,12 @@ static void one_round(int me, unsigned *seed)
         sched_yield();
     if (mode == LP_SHARED) {
         CHECK(it->entered == it->left);
-        lp_LWLockRelease(&it->lock, mode, shared->backends);
+        lp_LWLockRelease(&it->lock, mode, shared->backends, me);
     } else {
-        lp_LWLockUpdateVar(&it->lock, &it->var, 1, shared->backends);
+        lp_LWLockUpdateVar(&it->lock, &it->var, 1, shared->backends, me);
         it->left++;
         atomic_fetch_add_explicit(&shared->writes[which], 1, memory_order_relaxed);
-        lp_LWLockReleaseClearVar(&it->lock, &it->var, 0, shared->backends);
+        lp_LWLockReleaseClearVar(&it->lock, &it->var, 0, shared->backends, me);
     }
 }
 
@@ -137,8 +137,8 @@ int main(int argc, char **argv)
         struct guarded *it = &shared->guarded[lock];
 
         CHECK(it->entered == shared->writes[lock] && it->left == shared->writes[lock]);
-        CHECK(lp_LWLockConditionalAcquire(&it->lock, LP_EXCLUSIVE, shared->backends));
-        lp_LWLockRelease(&it->lock, LP_EXCLUSIVE, shared->backends);
+        CHECK(lp_LWLockConditionalAcquire(&it->lock, LP_EXCLUSIVE, shared->backends, 0));
+        lp_LWLockRelease(&it->lock, LP_EXCLUSIVE, shared->backends, 0);
     }
     for (int b = 0; b < BACKENDS; b++) {
         int posts;

@@ -34,9 +34,7 @@ def test_genmc_with_no_complete_execution_is_an_error(copy):
 @needs_genmc
 def test_genmc_with_every_wait_cut_off_is_unknown(copy):
     spin_first = "    while (port_load(&lock->state) & EXCLUSIVE)\n        port_spin();\n"
-    first = (
-        "    if (LWLockAttemptLock(lock, mode, ATTEMPT_FRESH, backends))\n        return true;\n"
-    )
+    first = "    if (LWLockAttemptLock(lock, mode, ATTEMPT_FRESH, backends, me))\n"
     copy.edit("c_ref/lwlock/calls.h", first, spin_first + first)
     outcome = copy.outcome("lwlock/genmc-rc11-r-x-spinning")
     assert outcome.others is Verdict.UNKNOWN

@@ -74,7 +74,7 @@ def test_without_genmc_its_checks_are_counted_and_strict_fails():
 
 
 def test_a_changed_verdict_exits_with_1_and_its_schedule_replays(copy):
-    copy.edit("c_ref/lwlock/word.h", "mode == LP_SHARED ? EXCLUSIVE : LOCK_MASK", "LOCK_MASK")
+    copy.edit("c_ref/lwlock/holders.h", "mode == LP_SHARED ? EXCLUSIVE : LOCK_MASK", "LOCK_MASK")
     done = copy.run("check", "lwlock/readers-share")
     assert done.returncode == 1
     command = done.stdout.partition("To replay: ")[2].splitlines()[0]

@@ -9,78 +9,82 @@
  */
 #include "waiters.h"
 
-typedef enum attempt {
-    ATTEMPT_FRESH,       /* the very first of an LWLockAcquire call */
-    ATTEMPT_WILLING,     /* any other by a caller that will wait */
-    ATTEMPT_CONDITIONAL, /* by a caller that will not */
-} attempt;
+/* What a variant may want to know of an attempt: a sum of these. */
+typedef unsigned attempt;
+enum {
+    ATTEMPT_FRESH = 0,       /* none of the below: the very first of an LWLockAcquire call */
+    ATTEMPT_CONDITIONAL = 1, /* by LWLockConditionalAcquire */
+    ATTEMPT_OR_WAIT = 2,     /* by LWLockAcquireOrWait */
+    ATTEMPT_QUEUED = 4,      /* the caller has queued, and will sleep if this fails */
+    ATTEMPT_AT_HEAD = 8,     /* and it found the queue empty */
+    ATTEMPT_SLEPT = 16,      /* the caller has slept in this call */
+};
 
 /* Returns whether the lock was taken. */
-static bool LWLockAttemptLock(lp_lwlock *lock, lp_mode mode, attempt kind, lp_backend *backends);
+static bool LWLockAttemptLock(lp_lwlock *lock, lp_mode mode, attempt kind, lp_backend *backends,
+                              int me);
 
 /* Frees the lock with one atomic operation, and returns the new word. */
-static uint32_t LWLockRelease_word(lp_lwlock *lock, lp_mode mode);
+static uint32_t LWLockRelease_word(lp_lwlock *lock, lp_mode mode, int me);
 
-int lp_BackendInitialize(lp_backend *backend)
-{
-    port_store(&backend->lwWaiting, NOT_WAITING);
-    return port_sem_init(&backend->sem);
-}
-
-void lp_BackendDestroy(lp_backend *backend)
-{
-    port_sem_destroy(&backend->sem);
-}
+/* A variant may name a wakeup pass of its own. */
+#ifndef WAKEUP_PASS
+#define WAKEUP_PASS LWLockWakeup
+#endif
+static void WAKEUP_PASS(lp_lwlock *lock, lp_backend *backends);
 
 void lp_LWLockInitialize(lp_lwlock *lock)
 {
     port_store(&lock->state, RELEASE_OK);
     lock->waiters.head = NOBODY;
     lock->waiters.tail = NOBODY;
+    port_store(&lock->opener, NOBODY);
+    port_store(&lock->usagecount, 0);
 }
 
 bool lp_LWLockAcquire(lp_lwlock *lock, lp_mode mode, lp_backend *backends, int me)
 {
-    bool slept = false;
+    attempt slept = 0;
     int absorbed = 0;
 
-    if (LWLockAttemptLock(lock, mode, ATTEMPT_FRESH, backends))
+    if (LWLockAttemptLock(lock, mode, ATTEMPT_FRESH, backends, me))
         return true;
     do {
-        LWLockQueueSelf(lock, mode, backends, me);
-        if (LWLockAttemptLock(lock, mode, ATTEMPT_WILLING, backends)) {
+        attempt place = LWLockQueueSelf(lock, mode, backends, me) ? ATTEMPT_AT_HEAD : 0;
+
+        if (LWLockAttemptLock(lock, mode, ATTEMPT_QUEUED | place | slept, backends, me)) {
             absorbed += LWLockDequeueSelf(lock, backends, me);
             break;
         }
         absorbed += PGSemaphoreLock_loop(&backends[me]);
-        slept = true;
+        slept = ATTEMPT_SLEPT;
         port_fetch_or(&lock->state, RELEASE_OK, ORDER_FULL); /* our waker cleared it */
-    } while (!LWLockAttemptLock(lock, mode, ATTEMPT_WILLING, backends));
+    } while (!LWLockAttemptLock(lock, mode, ATTEMPT_SLEPT, backends, me));
     PGSemaphoreUnlock_absorbed(&backends[me], absorbed);
     return !slept;
 }
 
-bool lp_LWLockConditionalAcquire(lp_lwlock *lock, lp_mode mode, lp_backend *backends)
+bool lp_LWLockConditionalAcquire(lp_lwlock *lock, lp_mode mode, lp_backend *backends, int me)
 {
-    return LWLockAttemptLock(lock, mode, ATTEMPT_CONDITIONAL, backends);
+    return LWLockAttemptLock(lock, mode, ATTEMPT_CONDITIONAL, backends, me);
 }
 
 bool lp_LWLockAcquireOrWait(lp_lwlock *lock, lp_mode mode, lp_backend *backends, int me)
 {
-    if (LWLockAttemptLock(lock, mode, ATTEMPT_WILLING, backends))
+    if (LWLockAttemptLock(lock, mode, ATTEMPT_OR_WAIT, backends, me))
         return true;
     LWLockQueueSelf(lock, UNTIL_FREE, backends, me);
-    bool granted = LWLockAttemptLock(lock, mode, ATTEMPT_WILLING, backends);
+    bool granted = LWLockAttemptLock(lock, mode, ATTEMPT_OR_WAIT | ATTEMPT_QUEUED, backends, me);
     int absorbed =
         granted ? LWLockDequeueSelf(lock, backends, me) : PGSemaphoreLock_loop(&backends[me]);
     PGSemaphoreUnlock_absorbed(&backends[me], absorbed);
     return granted;
 }
 
-void lp_LWLockRelease(lp_lwlock *lock, lp_mode mode, lp_backend *backends)
+void lp_LWLockRelease(lp_lwlock *lock, lp_mode mode, lp_backend *backends, int me)
 {
-    if (wakeup_due(LWLockRelease_word(lock, mode)))
-        LWLockWakeup(lock, backends);
+    if (wakeup_due(LWLockRelease_word(lock, mode, me)))
+        WAKEUP_PASS(lock, backends);
 }
 
 typedef enum finding { FOUND_FREE, FOUND_CHANGED, FOUND_SAME } finding;
@@ -118,10 +122,11 @@ bool lp_LWLockWaitForVar(lp_lwlock *lock, _Atomic uint64_t *var, uint64_t oldval
 }
 
 void lp_LWLockUpdateVar(lp_lwlock *lock, _Atomic uint64_t *var, uint64_t value,
-                        lp_backend *backends)
+                        lp_backend *backends, int me)
 {
     int first = NOBODY, last = NOBODY, who;
 
+    (void)me;
     port_exchange(var, value, ORDER_FULL);
     LWLockWaitListLock(lock);
     while ((who = lock->waiters.head) != NOBODY && FIELD(who, lwWaitMode) == UNTIL_FREE) {
@@ -135,8 +140,8 @@ void lp_LWLockUpdateVar(lp_lwlock *lock, _Atomic uint64_t *var, uint64_t value,
 }
 
 void lp_LWLockReleaseClearVar(lp_lwlock *lock, _Atomic uint64_t *var, uint64_t value,
-                              lp_backend *backends)
+                              lp_backend *backends, int me)
 {
     port_exchange(var, value, ORDER_FULL);
-    lp_LWLockRelease(lock, LP_EXCLUSIVE, backends);
+    lp_LWLockRelease(lock, LP_EXCLUSIVE, backends, me);
 }

@@ -1,11 +1,10 @@
-/* A doubly linked list of backends, by number. A backend is on at most one list. */
-#include "port.h"
-#include <lockproof/lwlock.h>
+/*
+ * A doubly linked list of backends, by number. A backend is on at most one list. A push returns the
+ * backend that was at that end.
+ */
+#include "backend.h"
 
-#define NOBODY (-1)
-#define FIELD(who, field) port_field(backends, who, field)
-
-static inline void list_push_head(lp_waitlist *list, lp_backend *backends, int who)
+static inline int list_push_head(lp_waitlist *list, lp_backend *backends, int who)
 {
     int first = list->head;
 
@@ -16,9 +15,10 @@ static inline void list_push_head(lp_waitlist *list, lp_backend *backends, int w
     else
         FIELD(first, prev) = who;
     list->head = who;
+    return first;
 }
 
-static inline void list_push_tail(lp_waitlist *list, lp_backend *backends, int who)
+static inline int list_push_tail(lp_waitlist *list, lp_backend *backends, int who)
 {
     int last = list->tail;
 
@@ -29,6 +29,7 @@ static inline void list_push_tail(lp_waitlist *list, lp_backend *backends, int w
     else
         FIELD(last, next) = who;
     list->tail = who;
+    return last;
 }
 
 static inline void list_remove(lp_waitlist *list, lp_backend *backends, int who)

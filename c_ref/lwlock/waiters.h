@@ -1,5 +1,5 @@
 /*
- * Queueing, sleeping and waking.
+ * Queueing and waking.
  *
  * A backend is NOT_WAITING, WAITING on the lock's list, or PENDING: picked by a waker who has yet
  * to post it. Its links and wait mode belong to the holder of LIST_LOCKED while it is WAITING, and
@@ -11,18 +11,17 @@
 #include "list.h"
 #include "word.h"
 
-enum { NOT_WAITING, WAITING, PENDING };
-
-/* A wait mode beside the two lock modes: to be woken, and not to retry. */
-#define UNTIL_FREE (LP_SHARED + 1)
-
-static void LWLockWaitListLock(lp_lwlock *lock)
+/* Returns the word as it was found. */
+static uint32_t LWLockWaitListLock(lp_lwlock *lock)
 {
-    while (port_fetch_or(&lock->state, LIST_LOCKED, ORDER_FULL) & LIST_LOCKED) {
+    uint32_t seen;
+
+    while ((seen = port_fetch_or(&lock->state, LIST_LOCKED, ORDER_FULL)) & LIST_LOCKED) {
         do
             port_spin();
         while (port_load(&lock->state) & LIST_LOCKED);
     }
+    return seen;
 }
 
 static void LWLockWaitListUnlock(lp_lwlock *lock)
@@ -30,35 +29,20 @@ static void LWLockWaitListUnlock(lp_lwlock *lock)
     port_fetch_and(&lock->state, ~LIST_LOCKED, ORDER_FULL);
 }
 
-static void LWLockQueueSelf(lp_lwlock *lock, int wait_mode, lp_backend *backends, int me)
+/* Returns whether the queue was empty. */
+static bool LWLockQueueSelf(lp_lwlock *lock, int wait_mode, lp_backend *backends, int me)
 {
     LWLockWaitListLock(lock);
     port_fetch_or(&lock->state, HAS_WAITERS, ORDER_FULL);
     port_store(&backends[me].lwWaiting, WAITING);
     backends[me].lwWaitMode = wait_mode;
+    int neighbour;
     if (wait_mode == UNTIL_FREE)
-        list_push_head(&lock->waiters, backends, me);
+        neighbour = list_push_head(&lock->waiters, backends, me);
     else
-        list_push_tail(&lock->waiters, backends, me);
+        neighbour = list_push_tail(&lock->waiters, backends, me);
     LWLockWaitListUnlock(lock);
-}
-
-/* Sleeps until a waker is done with us. Returns how many other posts that used up. */
-static int PGSemaphoreLock_loop(lp_backend *self)
-{
-    int absorbed = -1;
-
-    do {
-        port_sem_wait(&self->sem);
-        absorbed++;
-    } while (port_load(&self->lwWaiting) != NOT_WAITING);
-    return absorbed;
-}
-
-static void PGSemaphoreUnlock_absorbed(lp_backend *self, int absorbed)
-{
-    for (; absorbed > 0; absorbed--)
-        port_sem_post(&self->sem);
+    return neighbour == NOBODY;
 }
 
 /* For a backend that queued and then found no need to sleep. Returns the posts that it absorbed. */
@@ -137,20 +121,24 @@ static bool LWLockWakeup_walk(lp_lwlock *lock, lp_backend *backends, int first)
     return woke_locker;
 }
 
-static void LWLockWakeup(lp_lwlock *lock, lp_backend *backends)
+/* Ends a pass. One swap unlocks the list, settles its flags, and adds to the word. */
+static void LWLockWakeup_unlock(lp_lwlock *lock, uint32_t add)
+{
+    uint32_t clear = LIST_LOCKED | RELEASE_OK;
+
+    if (lock->waiters.head == NOBODY)
+        clear |= HAS_WAITERS;
+    uint32_t seen = port_load(&lock->state);
+    while (!port_cas(&lock->state, &seen, (seen & ~clear) + add, ORDER_FULL)) {
+    }
+}
+
+static inline void LWLockWakeup(lp_lwlock *lock, lp_backend *backends)
 {
     LWLockWaitListLock(lock);
     int first = lock->waiters.head;
     bool woke_locker = first != NOBODY && LWLockWakeup_walk(lock, backends, first);
 
-    /* One swap sets the flags and unlocks the list. */
-    uint32_t clear = LIST_LOCKED | RELEASE_OK, set = 0;
-    if (lock->waiters.head == NOBODY)
-        clear |= HAS_WAITERS;
-    if (!woke_locker)
-        set |= RELEASE_OK;
-    uint32_t seen = port_load(&lock->state);
-    while (!port_cas(&lock->state, &seen, (seen & ~clear) | set, ORDER_FULL)) {
-    }
+    LWLockWakeup_unlock(lock, !woke_locker * RELEASE_OK);
     LWLockWakeup_post(backends, first);
 }

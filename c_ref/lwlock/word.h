@@ -1,32 +1,12 @@
 /*
  * The lock word, and the stock operations that take and free the lock.
- *
- * From the low end: the count of shared holders, the exclusive bit, unused bits, three flags.
- * A variant may widen the count by defining SHARED_MASK first.
+ * Its flags lie at the high end, and holders.h has the low end.
  */
-#include "port.h"
-#include <lockproof/lwlock.h>
-
-#ifndef SHARED_MASK
-#define SHARED_MASK LP_MAX_BACKENDS
-#endif
-#define ONE_SHARED UINT32_C(1)
-#define EXCLUSIVE (SHARED_MASK + 1)
-#define LOCK_MASK (SHARED_MASK | EXCLUSIVE)
+#include "holders.h"
 
 #define LIST_LOCKED (UINT32_C(1) << 29) /* guards the wait list and HAS_WAITERS */
 #define RELEASE_OK (UINT32_C(1) << 30)  /* clear while a woken locker has yet to retry */
 #define HAS_WAITERS (UINT32_C(1) << 31)
-
-static inline bool free_for(uint32_t word, lp_mode mode)
-{
-    return (word & (mode == LP_SHARED ? EXCLUSIVE : LOCK_MASK)) == 0;
-}
-
-static inline uint32_t one_holder(lp_mode mode)
-{
-    return mode == LP_SHARED ? ONE_SHARED : EXCLUSIVE;
-}
 
 static inline bool wakeup_due(uint32_t word)
 {

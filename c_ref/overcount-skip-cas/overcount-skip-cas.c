@@ -1,9 +1,10 @@
 /* A reconstruction: the stock lock, but an attempt that sees it held gives up with no swap. */
 #include "../lwlock/calls.h"
 
-static bool LWLockAttemptLock(lp_lwlock *lock, lp_mode mode, attempt kind, lp_backend *backends)
+static bool LWLockAttemptLock(lp_lwlock *lock, lp_mode mode, attempt kind, lp_backend *backends,
+                              int me)
 {
-    (void)kind, (void)backends;
+    (void)kind, (void)backends, (void)me;
     uint32_t seen = port_load(&lock->state);
 
     while (free_for(seen, mode)) {
@@ -13,7 +14,8 @@ static bool LWLockAttemptLock(lp_lwlock *lock, lp_mode mode, attempt kind, lp_ba
     return false;
 }
 
-static uint32_t LWLockRelease_word(lp_lwlock *lock, lp_mode mode)
+static uint32_t LWLockRelease_word(lp_lwlock *lock, lp_mode mode, int me)
 {
+    (void)me;
     return LWLockRelease_stock(lock, mode);
 }

@@ -4,9 +4,10 @@
  */
 #include "../overcount/fetch_add.h"
 
-static bool LWLockAttemptLock(lp_lwlock *lock, lp_mode mode, attempt kind, lp_backend *backends)
+static bool LWLockAttemptLock(lp_lwlock *lock, lp_mode mode, attempt kind, lp_backend *backends,
+                              int me)
 {
-    (void)backends;
+    (void)backends, (void)me;
     if (mode != LP_SHARED || kind == ATTEMPT_CONDITIONAL)
         return LWLockAttemptLock_stock(lock, mode);
     if (LWLockAttemptLock_add(lock))
@@ -15,7 +16,8 @@ static bool LWLockAttemptLock(lp_lwlock *lock, lp_mode mode, attempt kind, lp_ba
     return false;
 }
 
-static uint32_t LWLockRelease_word(lp_lwlock *lock, lp_mode mode)
+static uint32_t LWLockRelease_word(lp_lwlock *lock, lp_mode mode, int me)
 {
+    (void)me;
     return LWLockRelease_stock(lock, mode);
 }

@@ -5,8 +5,8 @@
  *   port_cas(p, &expected, desired, order)   never fails spuriously; a failure updates expected
  *   port_fetch_OP(p, v, order)               returns the old value, as does port_exchange
  *   port_fence(order)
- *   port_spin()                              in a loop that waits for the word it last read to
- * change port_sem_wait(s), port_sem_post(s)       a post is a release, a wait an acquire
+ *   port_spin()                              in a loop that waits on the word it last read
+ *   port_sem_wait(s), port_sem_post(s)       a post is a release, a wait an acquire
  *
  * These are macros, so that a checker's trace shows the lock's own lines.
  */

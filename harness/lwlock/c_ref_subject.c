@@ -32,8 +32,7 @@ void subject_acquire(int me, int lock, subject_mode mode)
 
 bool subject_conditional_acquire(int me, int lock, subject_mode mode)
 {
-    (void)me;
-    return lp_LWLockConditionalAcquire(&locks[lock], c_ref_mode(mode), backends);
+    return lp_LWLockConditionalAcquire(&locks[lock], c_ref_mode(mode), backends, me);
 }
 
 bool subject_acquire_or_wait(int me, int lock, subject_mode mode)
@@ -43,8 +42,7 @@ bool subject_acquire_or_wait(int me, int lock, subject_mode mode)
 
 void subject_release(int me, int lock, subject_mode mode)
 {
-    (void)me;
-    lp_LWLockRelease(&locks[lock], c_ref_mode(mode), backends);
+    lp_LWLockRelease(&locks[lock], c_ref_mode(mode), backends, me);
 }
 
 uint64_t subject_read_var(int lock)
@@ -59,12 +57,10 @@ bool subject_wait_for_var(int me, int lock, uint64_t oldval, uint64_t *newval)
 
 void subject_update_var(int me, int lock, uint64_t value)
 {
-    (void)me;
-    lp_LWLockUpdateVar(&locks[lock], &variables[lock], value, backends);
+    lp_LWLockUpdateVar(&locks[lock], &variables[lock], value, backends, me);
 }
 
 void subject_release_clear_var(int me, int lock, uint64_t value)
 {
-    (void)me;
-    lp_LWLockReleaseClearVar(&locks[lock], &variables[lock], value, backends);
+    lp_LWLockReleaseClearVar(&locks[lock], &variables[lock], value, backends, me);
 }

@@ -57,7 +57,8 @@ Idle ==
      extra  |-> 0,         \* stray posts absorbed while asleep, to be given back
      resume |-> "return",  \* where to go after sleeping, or after waking others
      result |-> "none",    \* what LWLockWaitForVar found: "free" or "changed"
-     holds  |-> "none"]    \* the mode held, from the successful atomic operation on
+     holds  |-> "none",    \* the mode held, from the successful atomic operation on
+     marks  |-> {}]        \* what a variant remembers about this call or this hold
 
 Range(s) == {s[i] : i \in DOMAIN s}
 
@@ -72,9 +73,10 @@ TypeOK ==
 \* TLCEval(e) is e.  It keeps TLC from building the array lazily.
 Each(value) == TLCEval([b \in Backends |-> value])
 
-Init ==
-    /\ word = FreeWord /\ queue = <<>> /\ var = 0
+InitWith(start) ==
+    /\ word = start /\ queue = <<>> /\ var = 0
     /\ waiting = Each("no") /\ sem = Each(0) /\ strays = Each(0) /\ local = Each(Idle)
+Init == InitWith(FreeWord)
 
 -----------------------------------------------------------------------------
 (* The word's arithmetic.  The exclusive bit lies just above the count, so *)
@@ -102,7 +104,7 @@ Become(b, l) == local' = [local EXCEPT ![b] = l]
 Return(l) ==
     IF l.extra > 0 THEN Goto(l, "PGSemaphoreUnlock: give back")
     ELSE IF l.holds = "none" THEN Idle
-    ELSE [Idle EXCEPT !.holds = l.holds, !.pc = "LWLockRelease"]
+    ELSE [Idle EXCEPT !.holds = l.holds, !.marks = l.marks, !.pc = "LWLockRelease"]
 
 Resume(l) ==
     IF l.resume = "return" THEN Return(l)

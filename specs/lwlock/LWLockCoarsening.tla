@@ -42,7 +42,7 @@ CoarseLocal == TLCEval([b \in Backends |->
           [] Leaving(b) -> Goto(l, "LWLockDequeueSelf")
           [] l.pc = "LWLockDequeueSelf: unlock" -> Dequeued(b, l)
           [] Picking(b) -> [l EXCEPT !.pc = "LWLockWakeup", !.picks = <<>>]
-          [] l.pc = "LWLockUpdateVar: unlock" -> PostPicks(l)
+          [] l.pc \in {"LWLockUpdateVar: unlock", "LWLockWakeup: unlock"} -> PostPicks(l)
           [] Posting(b) -> NextPick(l)
           [] OTHER -> l])
 =============================================================================

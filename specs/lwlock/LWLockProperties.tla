@@ -1,29 +1,18 @@
 -------------------------- MODULE LWLockProperties --------------------------
 (***************************************************************************)
-(* What is claimed of the LWLock and of its variants.  A formula with no   *)
-(* brackets in front is an invariant: true in every reachable state.       *)
-(* [][A]_vars is true of every step, <>F is "some time", []F is "always".  *)
+(* What is claimed of the locks that have a wait list, beside what         *)
+(* LWLockContract.tla claims of all.                                       *)
 (***************************************************************************)
-EXTENDS LWLock
+EXTENDS LWLockContract
 
-\* Nobody holds the lock beside an exclusive holder.
-MutualExclusion ==
-    \A a \in Backends :
-        local[a].holds = "exclusive" => \A b \in Backends \ {a} : local[b].holds = "none"
-
-Asleep(b) == local[b].pc = "PGSemaphoreLock" /\ sem[b] = 0
 Spinning(b) ==
     /\ word.locked
     /\ local[b].pc \in {"LWLockQueueSelf", "LWLockDequeueSelf", "LWLockWakeup", "LWLockUpdateVar: lock"}
 Stuck(b) == Asleep(b) \/ Spinning(b)
-AllIdle == \A b \in Backends : local[b].pc = "idle"
 
 \* When all who can run have finished and released, nobody is left asleep or spinning.
 \* No later caller and no stray post is counted on to come to the rescue.
 NoLostWakeup == (\A b \in Backends : local[b].pc = "idle" \/ Stuck(b)) => AllIdle
-
-\* Once all calls have returned, a semaphore holds just the stray posts that it was sent.
-PostsBalance == AllIdle => sem = strays
 
 \* Once all calls have returned, the lock is as good as new.  LWLockUpdateVar may leave
 \* HAS_WAITERS set, which costs the next release an empty pass and nothing more.
@@ -36,27 +25,4 @@ EndsFree ==
 NoMissedUpdate ==
     (\A b \in Backends : local[b].call = "none" \/ Stuck(b)) =>
         \A b \in Backends : local[b].call = "LWLockWaitForVar" => local[b].old = var
-
-\* LWLockWaitForVar decides on "free" only when there is no exclusive holder, and on
-\* "changed" only when the variable differs from oldval.
-WaitForVarSeesHolder ==
-    [][\A b \in Backends : local'[b].result # local[b].result =>
-          /\ local'[b].result = "free" => \A a \in Backends : local[a].holds # "exclusive"
-          /\ local'[b].result = "changed" => var # local[b].old]_vars
-
-\* Either the lock is granted again and again, or in the end every call has returned.
-\* This does not say that each waiter gets its turn.
-Progress ==
-    \/ []<><<\E b \in Backends : local[b].holds = "none" /\ local'[b].holds # "none">>_vars
-    \/ <>[]AllIdle
-
-Abstract == INSTANCE RWLock WITH
-    holds <- [b \in Backends |-> local[b].holds],
-    request <- [b \in Backends |->
-                   IF local[b].call \in AcquireCalls /\ local[b].holds = "none"
-                   THEN [call |-> local[b].call, mode |-> local[b].mode]
-                   ELSE [call |-> "none", mode |-> "none"]]
-
-\* Every step is a step of the abstract reader-writer lock, or leaves that as it was.
-RefinesRWLock == Abstract!Spec
 =============================================================================

@@ -5,8 +5,9 @@
  * must link the same one.
  *
  * Each thread or process is a backend, with a number and a slot in one array of lp_backend. Locks
- * and slots refer to each other by number only, so they work in shared memory at any address. A
- * backend may hold several locks. It must not ask for a lock that it already holds.
+ * and slots refer to each other by number only, so they work in shared memory at any address. Each
+ * call takes that array, and the caller's number as me. A backend may hold several locks. It must
+ * not ask for a lock that it already holds.
  *
  * The fields of these structures are private.
  */
@@ -26,6 +27,8 @@ typedef struct lp_backend {
     _Atomic uint32_t lwWaiting;
     int lwWaitMode;
     int next, prev;
+    _Atomic int lwWaitLink; /* this and the next are for the lockless locks */
+    int lwReleaseLink;
 } lp_backend;
 
 typedef struct lp_waitlist {
@@ -35,6 +38,8 @@ typedef struct lp_waitlist {
 typedef struct lp_lwlock {
     _Atomic uint32_t state;
     lp_waitlist waiters;
+    _Atomic int opener, usagecount; /* for the fair locks */
+    _Atomic uint64_t state64;       /* all that the lockless locks use */
 } lp_lwlock;
 
 /* Returns 0, or -1 with errno set if the semaphore cannot be made. */
@@ -46,14 +51,14 @@ void lp_LWLockInitialize(lp_lwlock *lock);
 /* Waits for the lock and takes it. Returns false if that took a sleep. */
 bool lp_LWLockAcquire(lp_lwlock *lock, lp_mode mode, lp_backend *backends, int me);
 
-/* Takes the lock if it is free for this mode, and says whether it did. */
-bool lp_LWLockConditionalAcquire(lp_lwlock *lock, lp_mode mode, lp_backend *backends);
+/* Takes the lock if that needs no wait, and says whether it did. */
+bool lp_LWLockConditionalAcquire(lp_lwlock *lock, lp_mode mode, lp_backend *backends, int me);
 
 /* Takes the lock and returns true, or sleeps until some wakeup and returns false without it. */
 bool lp_LWLockAcquireOrWait(lp_lwlock *lock, lp_mode mode, lp_backend *backends, int me);
 
 /* mode is the one in which the lock was taken. */
-void lp_LWLockRelease(lp_lwlock *lock, lp_mode mode, lp_backend *backends);
+void lp_LWLockRelease(lp_lwlock *lock, lp_mode mode, lp_backend *backends, int me);
 
 /*
  * Waits until the lock has no exclusive holder (returns true) or *var differs from oldval (returns
@@ -64,10 +69,10 @@ bool lp_LWLockWaitForVar(lp_lwlock *lock, _Atomic uint64_t *var, uint64_t oldval
 
 /* For the exclusive holder: sets *var and wakes those who wait for it. */
 void lp_LWLockUpdateVar(lp_lwlock *lock, _Atomic uint64_t *var, uint64_t value,
-                        lp_backend *backends);
+                        lp_backend *backends, int me);
 
 /* For the exclusive holder: sets *var, then releases. */
 void lp_LWLockReleaseClearVar(lp_lwlock *lock, _Atomic uint64_t *var, uint64_t value,
-                              lp_backend *backends);
+                              lp_backend *backends, int me);
 
 #endif

@@ -2,12 +2,13 @@
  * CBMC. It ignores C11 memory orders and _Atomic, so an atomic operation is plain code in an atomic
  * section, with CBMC's own fences.
  *
- * A compare-and-swap is assumed to succeed. In c_ref a failed one only rereads the word for the
- * next round, so what it leads to is reached as well by a later first read. The code that handles
- * a failure is left to GenMC and the stepper. Waits park, as they do under GenMC.
+ * A compare-and-swap is assumed to succeed. With one releaser and one locker, a failed one only
+ * rereads the word for the next round, so what it leads to is reached as well by a later first
+ * read. The code that handles a failure is left to GenMC and the stepper. Waits park, as they do
+ * under GenMC.
  */
 
-/* The word that this thread last updated, and what it held before. A spin waits on that. */
+/* The word that this thread last read, and what it found. A spin waits on its low 32 bits. */
 static __CPROVER_thread_local const void *cbmc_word;
 static __CPROVER_thread_local uint64_t cbmc_value;
 
@@ -33,7 +34,7 @@ static void cbmc_park(const _Atomic uint32_t *word, uint32_t value);
     (*(__CPROVER_assert((index) == 0 || (index) == 1, "NoCrash: a link names no backend"),         \
        (index) == 0 ? &(array)[0].field : &(array)[1].field))
 
-#define port_load(p) (*(p))
+#define port_load(p) (cbmc_word = (p), (__typeof__(*(p)))(cbmc_value = *(p)))
 #define port_store(p, v) ((void)(*(p) = (v)))
 #define PORT_RMW(op, p, v, order)                                                                  \
     ({                                                                                             \
