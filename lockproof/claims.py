@@ -32,9 +32,8 @@ def load_suite(root: Path) -> Suite:
         for path in sorted(root.glob("specs/*/claims.toml"), key=lambda path: path.parent.name)
         for claim in _claims_in(root, path)
     )
-    checks = checks_of(claims)
     bugs = tuple(
-        bug for path in sorted(root.glob("specs/*/bugs.toml")) for bug in _bugs_in(path, checks)
+        bug for path in sorted(root.glob("specs/*/bugs.toml")) for bug in _bugs_in(path, claims)
     )
     return Suite(root, claims, bugs)
 
@@ -188,7 +187,19 @@ def _claim(protocol: str, entry: schema.ClaimEntry, checks: list[Check]) -> Clai
     )
 
 
-def _bugs_in(path: Path, checks: list[Check]) -> list[Bug]:
+def _passing(property_name: str, claims: Iterable[Claim]) -> list[Check]:
+    """The checks that are expected to pass a claim of this property."""
+    return list(
+        {
+            check.id: check
+            for claim in claims
+            for check in claim.checks
+            if claim.property == property_name and check.id not in claim.refuted_by
+        }.values()
+    )
+
+
+def _bugs_in(path: Path, claims: tuple[Claim, ...]) -> list[Bug]:
     entries = schema.read_toml(path, schema.BugsFile).bugs
     try:
         _require_unique("bug", (entry.id for entry in entries))
@@ -198,7 +209,9 @@ def _bugs_in(path: Path, checks: list[Check]) -> list[Bug]:
                 about=entry.about,
                 property=entry.property,
                 edits=tuple(Edit(Path(e.file), e.find, e.replace) for e in entry.edits),
-                checks=tuple(_deciding(entry.property, entry.checks, checks)),
+                checks=tuple(
+                    _deciding(entry.property, entry.checks, _passing(entry.property, claims))
+                ),
             )
             for entry in entries
         ]

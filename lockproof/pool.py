@@ -1,6 +1,7 @@
 """Runs checks side by side, within the machine's cores and memory."""
 
 import os
+import shutil
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -69,6 +70,8 @@ def run_tasks(
         watcher.started(task)
         folder = scratch / f"{number}-{task.check.id.replace('/', '-')}"
         outcome = _run_one(task, tools[task.check.tool], folder, max(1, cores // slots), options)
+        if not options.echo:  # an echoed command needs its folder to be run again
+            shutil.rmtree(folder, ignore_errors=True)
         watcher.finished(task, outcome)
         return outcome
 
