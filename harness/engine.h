@@ -29,6 +29,8 @@ int engine_me(void);
  *   engine_note(text)              puts a line in the trace
  *   engine_give_way()              lets others run; in a directed run, goes to the back of the line
  *   engine_give_way_after_write()  the same, once this backend has next changed an atomic word
+ *
+ * A directed scenario may also use the rest of stepper/engine_impl.h.
  */
 #include "engine_impl.h"
 

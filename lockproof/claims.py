@@ -111,7 +111,7 @@ def _program_checks(
         if entry is None:
             raise InputError(f"harness/{file.harness}/scenarios.toml has no scenario {name}")
         _existing(root, Path("harness", file.harness, "scenarios", entry.file))
-        defines = {"BACKENDS": entry.backends, **entry.defines}
+        defines = {"BACKENDS": entry.backends, **entry.defines, **family.defines}
         scenario = Scenario(name, file.harness, entry.file, defines, entry.about)
         for program in _programs(protocol, scenario, entry.directed, family):
             oracles = {*(entry.oracles or catalogue.oracles), "Assert", "NoCrash"}

@@ -31,23 +31,25 @@ class TlcFamily(Family):
     models: Names
 
 
-class GenmcFamily(Family):
-    tool: Literal["genmc"]
+class ScenarioFamily(Family):
     scenarios: Names
+    defines: Defines = {}
+
+
+class GenmcFamily(ScenarioFamily):
+    tool: Literal["genmc"]
     memory: list[Literal["rc11", "imm", "sc"]] = Field(min_length=1)
     preemptions: int | None = Field(default=None, ge=0)
 
 
-class CbmcFamily(Family):
+class CbmcFamily(ScenarioFamily):
     tool: Literal["cbmc"]
-    scenarios: Names
     memory: list[Literal["tso", "pso", "sc"]] = Field(min_length=1)
     unwind: int = Field(default=1, ge=1)
 
 
-class StepperFamily(Family):
+class StepperFamily(ScenarioFamily):
     tool: Literal["stepper"]
-    scenarios: Names
     preemptions: int | None = Field(default=None, ge=0)
 
 

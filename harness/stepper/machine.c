@@ -174,6 +174,10 @@ static __attribute__((noinline)) uint64_t apply(stepper_op op, void *word, size_
 uint64_t stepper_atomic(stepper_op op, const volatile void *word, size_t width, uint64_t operand,
                         uint64_t expected, const char *name, STEPPER_SITE_PARAMETERS)
 {
+    if (backends[running].give_way_before_updates && op != STEPPER_load && op != STEPPER_store) {
+        backends[running].updates++;
+        backends[running].gave_way = true;
+    }
     stepper_yield();
     uint64_t old = apply(op, (void *)word, width, operand, expected, name, SITE);
     stepper_yield();
@@ -238,6 +242,16 @@ void engine_give_way(void)
 void engine_give_way_after_write(void)
 {
     backends[running].give_way_after_write = true;
+}
+
+void engine_give_way_before_updates(bool on)
+{
+    backends[running].give_way_before_updates = on;
+}
+
+int engine_updates(int b)
+{
+    return backends[b].updates;
 }
 
 /* The first failed Assert is reported and the run goes on, as a production build would. */

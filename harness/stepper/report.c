@@ -5,6 +5,7 @@
  *   gap EVENTS                                   events left out of a long trace
  *   violation PROPERTY BACKEND FUNCTION FILE LINE TEXT
  *   schedule BACKEND...                          the steps that led to the violation above
+ *   measure NAME VALUE                           a figure that the scenario gave
  *   end HOW STEPS STATES                         the last line of every run that was not killed
  *
  * Events are printed only when a violation needs them, and a long run keeps only its two ends.
@@ -72,6 +73,11 @@ void report_violation(const char *property, const char *text, site at)
         printf("\t%d", schedule[i]);
     printf("\n");
     fflush(stdout);
+}
+
+void engine_measure(const char *name, int value)
+{
+    printf("measure\t%s\t%d\n", name, value);
 }
 
 void report_end(const char *how)

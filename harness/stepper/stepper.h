@@ -22,7 +22,8 @@ typedef struct backend {
     const lp_semaphore *sleeping_on;
     bool finished;
     bool gave_way, spun; /* in its last step */
-    bool give_way_after_write;
+    bool give_way_after_write, give_way_before_updates;
+    int updates;
 } backend;
 
 extern backend backends[BACKENDS];

@@ -1,7 +1,7 @@
 """Builds the stepper around a scenario, and runs it. harness/stepper/report.c has its output."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from lockproof import schedules
@@ -33,6 +33,7 @@ class Report:
     ending: str
     steps: int
     states: int
+    measures: Mapping[str, int]
 
 
 def run(job: Job) -> Outcome:
@@ -52,13 +53,13 @@ def run(job: Job) -> Outcome:
             violation = replace(violation, schedule=schedules.save(job.check.id, schedule))
         violations.append(violation)
     if report.ending == "violation":
-        return Outcome.stopped_by(*violations)
+        return replace(Outcome.stopped_by(*violations), explored=report.measures)
     if report.ending in LIMITS:
         return Outcome(Verdict.UNKNOWN, tuple(violations), detail=LIMITS[report.ending])
     if report.ending != "complete":
         raise ToolError(f"the stepper ended with {report.ending!r}")
     if not searching:
-        strength, explored = Strength.SAMPLED, {"steps": report.steps}
+        strength, explored = Strength.SAMPLED, {"steps": report.steps, **report.measures}
     else:
         strength = Strength.EXHAUSTIVE if program.preemptions is None else Strength.BOUNDED
         explored = {"states": report.states}
@@ -108,6 +109,7 @@ def parse(done: Completed) -> Report:
     steps: list[Step] = []
     found: list[Violation] = []
     found_schedules = []
+    measures = {}
     omitted = 0
     for line in done.output.splitlines():
         match line.split("\t"):
@@ -121,9 +123,11 @@ def parse(done: Completed) -> Report:
                 found.append(Violation(name, " ".join(text), Trace(tuple(steps)), where))
             case ["schedule", *numbers]:
                 found_schedules.append(tuple(map(int, numbers)))
+            case ["measure", name, value]:
+                measures[name] = int(value)
             case ["end", how, step_count, state_count] if done.status == 0:
                 pairs = tuple(zip(found, found_schedules, strict=True))
-                return Report(pairs, how, int(step_count), int(state_count))
+                return Report(pairs, how, int(step_count), int(state_count), measures)
     raise ToolError(f"the stepper exited with {done.status} and no verdict:\n{done.tail(3)}")
 
 
