@@ -50,6 +50,16 @@ def test_genmc_skipping_inline_assembly_is_an_error(copy):
 
 
 @needs_genmc
+def test_genmc_adds_a_negative_number_and_refuses_a_true_wrap(copy):
+    copy.edit(WORD, "port_fetch_sub(&lock->state, one", "port_fetch_add(&lock->state, -one")
+    assert copy.outcome(GENMC).others is Verdict.HOLDS
+    start_backends_with(copy, "static _Atomic uint32_t zero; port_fetch_sub(&zero, 1, ORDER_NONE);")
+    outcome = copy.outcome(GENMC)
+    assert outcome.others is Verdict.ERROR
+    assert "wraps" in outcome.detail
+
+
+@needs_genmc
 def test_genmc_may_be_a_command_but_not_one_that_cuts_loops(copy, monkeypatch):
     genmc = shutil.which("genmc")
     monkeypatch.setenv("GENMC", f"env A=b {genmc}")

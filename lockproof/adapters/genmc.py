@@ -84,6 +84,8 @@ def _violation(text: str, done: Completed, functions: genmc_trace.Functions) -> 
     where = graph.culprits[0].where if graph.culprits else ""
     if failed := re.search(r"^Assertion violation: (\w+): (.*)$", text, re.MULTILINE):
         name, message = failed.groups()
+        if name == "Unsupported":
+            raise ToolError(f"GenMC cannot check this code: {message} at {where}")
     elif kind == "Non-atomic race":
         variable = graph.culprits[0].variable
         name = "MutualExclusion" if variable.startswith("guarded_") else "NoDataRace"

@@ -40,11 +40,36 @@ static void genmc_spin(void);
 
 #define port_load(p) GENMC_READ(p, ORDER_NONE, atomic_load_explicit(genmc_p, memory_order_relaxed))
 #define port_store(p, v) atomic_store_explicit(p, v, memory_order_relaxed)
+
+/*
+ * GenMC 0.11 keeps the carry out of a word of under 64 bits, and every later swap on it then fails.
+ * So adding a negative number is done as a subtraction, and the reverse; a true wrap is refused.
+ */
+#define GENMC_SUM(p, v, forward, back, adds)                                                       \
+    ({                                                                                             \
+        uint64_t genmc_ones = UINT64_MAX >> (64 - 8 * sizeof *(p)), genmc_by = (v) & genmc_ones;   \
+        bool genmc_negative = genmc_by > genmc_ones / 2 + 1;                                       \
+        if (genmc_negative)                                                                        \
+            genmc_by = -genmc_by & genmc_ones;                                                     \
+        __auto_type genmc_was = genmc_negative ? back(p, genmc_by, memory_order_relaxed)           \
+                                               : forward(p, genmc_by, memory_order_relaxed);       \
+        uint64_t genmc_room = genmc_negative == (adds) ? genmc_was : ~genmc_was;                   \
+        if (sizeof *(p) < 8 && genmc_by > (genmc_room & genmc_ones))                               \
+            port_fail("Unsupported", "an atomic word wraps round");                                \
+        genmc_was;                                                                                 \
+    })
+#define GENMC_fetch_add(p, v)                                                                      \
+    GENMC_SUM(p, v, atomic_fetch_add_explicit, atomic_fetch_sub_explicit, true)
+#define GENMC_fetch_sub(p, v)                                                                      \
+    GENMC_SUM(p, v, atomic_fetch_sub_explicit, atomic_fetch_add_explicit, false)
+#define GENMC_fetch_and(p, v) atomic_fetch_and_explicit(p, v, memory_order_relaxed)
+#define GENMC_fetch_or(p, v) atomic_fetch_or_explicit(p, v, memory_order_relaxed)
+#define GENMC_exchange(p, v) atomic_exchange_explicit(p, v, memory_order_relaxed)
+
 #define PORT_RMW(op, p, v, order)                                                                  \
     ({                                                                                             \
         uint64_t genmc_operand = (v);                                                              \
-        __auto_type genmc_old = GENMC_READ(                                                        \
-            p, order, atomic_##op##_explicit(genmc_p, genmc_operand, memory_order_relaxed));       \
+        __auto_type genmc_old = GENMC_READ(p, order, GENMC_##op(genmc_p, genmc_operand));          \
         genmc_value = (__typeof__(genmc_old))PORT_NEW_##op(genmc_old, genmc_operand);              \
         genmc_old;                                                                                 \
     })
