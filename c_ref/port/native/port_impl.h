@@ -10,6 +10,8 @@
      : (order) == ORDER_ACQUIRE ? memory_order_acquire                                             \
      : (order) == ORDER_RELEASE ? memory_order_release                                             \
                                 : memory_order_relaxed)
+/* A swap that fails is still a barrier, and a walker of the lockless queue relies on that. */
+#define C11_FAILURE(order) C11_ORDER((order) == ORDER_RELEASE ? ORDER_NONE : (order))
 
 /* A seq_cst read-modify-write is a full barrier on x86. Elsewhere it needs a fence on each side. */
 static inline uint64_t native_fence_beside(int order, uint64_t result)
@@ -30,7 +32,7 @@ static inline uint64_t native_fence_beside(int order, uint64_t result)
     NATIVE_ORDERED(order, atomic_##op##_explicit(p, v, C11_ORDER(order)))
 #define port_cas(p, expected, desired, order)                                                      \
     NATIVE_ORDERED(order, atomic_compare_exchange_strong_explicit(                                 \
-                              p, expected, desired, C11_ORDER(order), memory_order_relaxed))
+                              p, expected, desired, C11_ORDER(order), C11_FAILURE(order)))
 #define port_fence(order) atomic_thread_fence(C11_ORDER(order))
 #define port_spin() ((void)sched_yield())
 
