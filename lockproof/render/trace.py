@@ -9,6 +9,8 @@ from lockproof.trace import Step, Trace
 
 # A trace with more rows than this gets one row per turn of a backend, not per function.
 MOST_ROWS = 32
+# With more backends than this, each row names its backend instead.
+MOST_COLUMNS = 8
 CHANGES_WIDTH = 44
 
 
@@ -64,17 +66,19 @@ def table(trace: Trace, width: int) -> list[str]:
         return []
     backends = sorted({row.backend for row in rows}, key=lambda name: (len(name), name))
     longest = max(len(function) for row in rows for function in row.functions)
+    named = len(backends) > MOST_COLUMNS
     # Where the page is narrow, the columns overlap: a row only ever uses one of them.
     room = (width - CHANGES_WIDTH - longest) // max(1, len(backends) - 1)
     lane = max(max(map(len, backends)) + 2, min(longest + 2, room))
-    left = lane * (len(backends) - 1) + longest + 2
-    rails = "|".ljust(lane) * len(backends)
+    columns = ["who", "function"] if named else backends
+    left = lane * (len(columns) - 1) + longest + 2
 
-    lines = ["".join(name.ljust(lane) for name in backends).rstrip().ljust(left) + "what changed"]
+    lines = ["".join(name.ljust(lane) for name in columns).rstrip().ljust(left) + "what changed"]
     for row in rows:
         if row.heading:
             lines.append(row.heading)
-        start = lane * backends.index(row.backend)
+        start = lane if named else lane * backends.index(row.backend)
+        rails = row.backend.ljust(lane) if named else "|".ljust(lane) * len(backends)
         # No effect is split across lines.
         joined = ", ".join(effect.replace(" ", "\0") for effect in row.effects)
         effects = textwrap.wrap(
