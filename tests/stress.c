@@ -1,7 +1,9 @@
 /*
  * Hammers a c_ref library through its public header, with every call.
  *
- *   stress threads|processes STRAY_POSTS_EVERY   0 for no stray posts
+ *   stress threads|processes STRAY_POSTS_EVERY [lock-calls]
+ *
+ * 0 is for no stray posts, and lock-calls leaves out the variable calls.
  *
  * Exits with 0 if the guarded data, the semaphores and the locks all end as they should.
  */
@@ -37,6 +39,7 @@ static struct {
 } *shared;
 
 static unsigned stray_every;
+static bool variable_calls;
 
 static bool take(lp_lwlock *lock, lp_mode mode, int me, unsigned dice)
 {
@@ -56,7 +59,7 @@ static void one_round(int me, unsigned *seed)
     lp_mode mode = rand_r(seed) % 2 ? LP_SHARED : LP_EXCLUSIVE;
     uint64_t value;
 
-    if (rand_r(seed) % 8 == 0)
+    if (variable_calls && rand_r(seed) % 8 == 0)
         lp_LWLockWaitForVar(&it->lock, &it->var, 0, &value, shared->backends, me);
     if (!take(&it->lock, mode, me, (unsigned)rand_r(seed) % 6))
         return;
@@ -69,10 +72,14 @@ static void one_round(int me, unsigned *seed)
         CHECK(it->entered == it->left);
         lp_LWLockRelease(&it->lock, mode, shared->backends, me);
     } else {
-        lp_LWLockUpdateVar(&it->lock, &it->var, 1, shared->backends, me);
+        if (variable_calls)
+            lp_LWLockUpdateVar(&it->lock, &it->var, 1, shared->backends, me);
         it->left++;
         atomic_fetch_add_explicit(&shared->writes[which], 1, memory_order_relaxed);
-        lp_LWLockReleaseClearVar(&it->lock, &it->var, 0, shared->backends, me);
+        if (variable_calls)
+            lp_LWLockReleaseClearVar(&it->lock, &it->var, 0, shared->backends, me);
+        else
+            lp_LWLockRelease(&it->lock, mode, shared->backends, me);
     }
 }
 
@@ -120,7 +127,8 @@ static void run_processes(void)
 
 int main(int argc, char **argv)
 {
-    CHECK(argc == 3);
+    CHECK(argc == 3 || argc == 4);
+    variable_calls = argc == 3;
     alarm(60);
     stray_every = (unsigned)atoi(argv[2]);
     shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);

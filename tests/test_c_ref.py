@@ -12,7 +12,9 @@ from lockproof.model import Program, checks_of
 WARNINGS = ["-Wall", "-Wextra", "-Werror"]
 LOCKS = sorted(path.stem for path in ROOT.glob("c_ref/*/*.c"))
 # The one that loses wakeups would hang. The overcount patch needs far more backends to fail.
-RUNNABLE = [lock for lock in LOCKS if lock != "overcount-subtract"]
+# lockless-v1 has a data race.
+RUNNABLE = [lock for lock in LOCKS if lock not in ("overcount-subtract", "lockless-v1")]
+BROKEN_IN_VARIABLE_CALLS = ["lockless", "lockless-v1", "fair-1", "fair-2", "fair-limit"]
 
 
 def stress(root, out, lock, sanitizer, *arguments):
@@ -25,6 +27,7 @@ def stress(root, out, lock, sanitizer, *arguments):
     subprocess.run(["cc", *WARNINGS, *flags, *sources, "-o", program], check=True)
     # ThreadSanitizer cannot cope with the address randomisation of newer kernels.
     command = ["setarch", "--addr-no-randomize", program, *arguments]
+    command += ["lock-calls"] if lock in BROKEN_IN_VARIABLE_CALLS else []
     return subprocess.run(command, capture_output=True, text=True, timeout=120, check=False)
 
 
@@ -42,7 +45,9 @@ def test_threads_under_thread_sanitizer(tmp_path, lock):
 
 
 @pytest.mark.parametrize("kind", ["threads", "processes"])
-@pytest.mark.parametrize("lock", ["lwlock", "overcount-repaired"])
+@pytest.mark.parametrize(
+    "lock", ["lwlock", "overcount-repaired", "lockless-v1", "lockless-repaired", "fair-handoff"]
+)
 def test_stray_posts_under_the_other_sanitizers(tmp_path, lock, kind):
     done = stress(ROOT, tmp_path, lock, "address,undefined", kind, "2500")
     assert (done.returncode, done.stderr) == (0, "")

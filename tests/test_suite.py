@@ -50,7 +50,8 @@ def test_the_repair_is_checked_at_the_bounds_that_refute_the_patch():
 
 def test_the_docs_name_every_claim():
     page = "".join(path.read_text() for path in sorted(ROOT.glob("docs/*.md")))
-    sections = dict(re.findall(r"^## (\S+)\n(.*?)(?=^## |\Z)", page, re.MULTILINE | re.DOTALL))
+    found = re.findall(r"^## ([^\n]+)\n(.*?)(?=^## |\Z)", page, re.MULTILINE | re.DOTALL)
+    sections = {protocol: text for heading, text in found for protocol in heading.split(", ")}
     for claim in [*SUITE.claims, *load_review(ROOT).claims]:
         protocol, name = claim.id.split("/")
         assert re.search(

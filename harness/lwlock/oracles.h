@@ -2,10 +2,12 @@
  * What every LWLock scenario checks. A scenario includes this file, calls the lock through the
  * functions here, and defines scenario_backend. It may first define:
  *
- *   HELD_AT_START   a mode: backend 0 holds every lock in it before the others start
- *   NEVER_RELEASED  and still holds them when the others have finished
- *   STRAY_POSTS     how many stray posts each semaphore starts with
- *   STUCK_VIOLATES  the property that a backend left waiting refutes
+ *   HELD_AT_START        a mode: backend 0 holds every lock in it before the others start
+ *   NEVER_RELEASED       and still holds them when the others have finished
+ *   STRAY_POSTS          how many stray posts each semaphore starts with
+ *   STUCK_VIOLATES       the property that a backend left waiting refutes
+ *   IMBALANCE_VIOLATES   the property that a post too many or too few refutes
+ *   ANY_ENDING           a run in which all return is not judged, so as to get past another fault
  */
 #include "subject.h"
 
@@ -14,6 +16,9 @@
 #endif
 #ifndef STUCK_VIOLATES
 #define STUCK_VIOLATES NoLostWakeup
+#endif
+#ifndef IMBALANCE_VIOLATES
+#define IMBALANCE_VIOLATES PostsBalance
 #endif
 
 /*
@@ -120,7 +125,10 @@ void scenario_finish(void)
     for (int b = 0; b < BACKENDS; b++)
         ORACLE(Witness, subject_semaphore(b)->taken == 0, "a backend waited and was woken");
 #endif
-    ORACLE(PostsBalance, posts_balance(), "a semaphore has gained or lost a post");
+#ifdef ANY_ENDING
+    return;
+#endif
+    ORACLE(IMBALANCE_VIOLATES, posts_balance(), "a semaphore has gained or lost a post");
     for (int lock = 0; lock < LOCKS; lock++) {
         unsigned writes = 0;
 

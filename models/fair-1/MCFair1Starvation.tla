@@ -1,0 +1,7 @@
+-------------------------- MODULE MCFair1Starvation -------------------------
+EXTENDS Fair1, LWLockStarvation
+
+CoarseRoleSpec ==
+    /\ InitWith(Start) /\ [][NextWith(VariantCoarseStep) /\ KeepsRole]_vars
+    /\ \A b \in Backends : WF_vars(VariantCoarseStep(b))
+=============================================================================

@@ -1,0 +1,5 @@
+------------------------- MODULE MCFairLimitNesting -------------------------
+EXTENDS FairLimit, LWLockNesting
+
+TwiceSpec == InitWith(Start) /\ [][NextWith(VariantCoarseStep) /\ Nested]_vars
+=============================================================================

@@ -1,0 +1,3 @@
+----------------------- MODULE MCLocklessRepairedKept -----------------------
+EXTENDS LocklessRepaired, MCKeptWaiter
+=============================================================================

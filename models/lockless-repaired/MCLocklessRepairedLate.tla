@@ -1,0 +1,3 @@
+----------------------- MODULE MCLocklessRepairedLate -----------------------
+EXTENDS MCLocklessRepairedAba, MCLateReleaser
+=============================================================================

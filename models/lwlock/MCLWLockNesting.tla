@@ -1,0 +1,5 @@
+--------------------------- MODULE MCLWLockNesting --------------------------
+EXTENDS LWLockNesting
+
+TwiceSpec == InitWith(FreeWord) /\ [][NextWith(CoarseStep) /\ Nested]_vars
+=============================================================================
