@@ -6,9 +6,9 @@
 (* releases, and that stays until a writer gets in.                        *)
 (*                                                                         *)
 (* usagecount is a plain field of its own in the patch.  Here it rides in  *)
-(* the word, and changes with the atomic operation beside it.  So its      *)
-(* races are left to the C checks, and the reset by one who waits for the  *)
-(* variable is left out.  They change only when the lock turns fair.       *)
+(* the word, and changes with the atomic operation beside it.  Only a      *)
+(* sleeper's reset, which takes no lock, is a step of its own.  The reset  *)
+(* by one who waits for the variable is left out.                          *)
 (***************************************************************************)
 EXTENDS FairTurn
 
@@ -20,7 +20,9 @@ Start == [fair |-> FALSE, countLock |-> FALSE, usagecount |-> 0] @@ FreeWord
 \* A writer that gets in restarts the count, and so does a locker that is about to sleep.
 Decide(b, l) ==
     IF ~Admits(l, word.hasWaiters /\ word.fair)
-    THEN TurnAway(b, l, [word EXCEPT !.usagecount = IF l.try = "queued" THEN 0 ELSE @])
+    THEN IF l.try # "queued" THEN TurnAway(b, l, word)
+         ELSE /\ Become(b, [l EXCEPT !.pc = "LWLockAttemptLock: reset", !.seen = FreeWord])
+              /\ UNCHANGED <<word, queue, waiting, sem, var, strays>>
     ELSE IF l.mode = "exclusive"
     THEN Admit(b, l, FlipExclusive([word EXCEPT !.fair = FALSE, !.usagecount = 0]), {})
     ELSE IF word.fair \/ word.countLock THEN Admit(b, l, AddShared(word), {})
@@ -31,8 +33,12 @@ Leave(b, l) ==
     ELSE ReleaseTo(b, SubShared([word EXCEPT !.countLock = FALSE,
                                              !.fair = word.usagecount >= SharedLimit]))
 
-VariantStep(b) == FineWith(b, Decide, Leave)
-VariantCoarseStep(b) == CoarseWith(b, Decide, Leave)
+Counting(b, otherwise) ==
+    CASE local[b].pc = "LWLockAttemptLock: reset" -> TurnAway(b, local[b], [word EXCEPT !.usagecount = 0])
+      [] OTHER -> otherwise
+
+VariantStep(b) == Counting(b, FineWith(b, Decide, Leave))
+VariantCoarseStep(b) == Counting(b, CoarseWith(b, Decide, Leave))
 VariantSpec == InitWith(Start) /\ [][NextWith(VariantStep)]_vars
 VariantCoarseSpec == InitWith(Start) /\ [][NextWith(VariantCoarseStep)]_vars
 =============================================================================
