@@ -7,11 +7,13 @@ from pathlib import Path
 from lockproof import schema
 from lockproof.adapters import tlc_config
 from lockproof.errors import InputError
+from lockproof.mirror import verdict
 from lockproof.model import (
     Bug,
     Check,
     Claim,
     Edit,
+    Mirror,
     Model,
     Program,
     Scenario,
@@ -51,6 +53,8 @@ def _claims_in(root: Path, path: Path) -> tuple[Claim, ...]:
         for family in file.checks:
             if isinstance(family, schema.TlcFamily):
                 checks += _model_checks(root, protocol, file, family)
+            elif isinstance(family, schema.MirrorFamily):
+                checks += _mirror_checks(root, protocol, file, family)
             else:
                 checks += _program_checks(root, protocol, file, family)
         _require_unique("check", (check.id for check in checks))
@@ -92,6 +96,45 @@ def _model_checks(
             target=Model(module, path, tuple(file.show)),
             properties=frozenset(config.invariants + config.properties),
             bounds=config.bounds(),
+            seconds=family.seconds,
+        )
+
+
+def _mirror_checks(
+    root: Path, protocol: str, file: schema.ClaimsFile, family: schema.MirrorFamily
+) -> Iterator[Check]:
+    if file.harness is None:
+        raise InputError("mirror checks need a `harness`")
+    folder = Path("models", protocol)
+    module = _existing(root, folder / f"{family.module}.tla")
+    view = _existing(root, Path("harness", file.harness, "views", f"{family.view}.c"))
+    for name in family.models:
+        path = _existing(root, folder / f"mirror-{name}.cfg")
+        config = tlc_config.read(root / path)
+        bounds = config.bounds()
+        backends = bounds.get("backends")
+        if (
+            config.reduced
+            or config.invariants
+            or config.properties
+            or not isinstance(backends, int)
+        ):
+            raise InputError(f"{path} must have Backends, and only constants and a specification")
+        defines: dict[str, int | str] = {"BACKENDS": backends + 1, **family.defines}
+        for key, value in bounds.items():
+            if not isinstance(value, str):
+                defines[f"MODEL_{key.upper()}"] = (
+                    value if isinstance(value, int) else f'"{" ".join(value)}"'
+                )
+        scenario = Scenario("mirror", file.harness, "mirror.c", defines)
+        program = Program(protocol, scenario, view=str(view))
+        yield Check(
+            id=f"{protocol}/mirror-{name}",
+            tool="mirror",
+            tier=Tier(family.tier),
+            target=Mirror(Model(module, path, ()), program, family.samples),
+            properties=frozenset([verdict.PROPERTY]),
+            bounds={**bounds, "samples": family.samples} if family.samples else bounds,
             seconds=family.seconds,
         )
 

@@ -31,7 +31,7 @@ from lockproof.results import (
     claims_exit_status,
     judge,
 )
-from lockproof.tools.toolchain import TOOL_NAMES, Toolchain
+from lockproof.tools.toolchain import CHECK_TOOLS, Toolchain
 
 EXIT_INTERRUPTED = 130
 PATH = click.Path(path_type=Path)
@@ -92,7 +92,7 @@ def checking(command: Callable[..., int]) -> Callable[..., int]:
     """Gives a command check's options, as a Run."""
 
     @click.option(
-        "--tool", "tools", type=click.Choice(TOOL_NAMES), multiple=True, help="Only this tool."
+        "--tool", "tools", type=click.Choice(CHECK_TOOLS), multiple=True, help="Only this tool."
     )
     @click.option("--tier", type=click.Choice([tier.value for tier in Tier]), default="quick")
     @click.option("--jobs", type=click.IntRange(1), metavar="N", help="Cores to use.")

@@ -63,6 +63,16 @@ class Program:
     preemptions: int | None = None
     unwind: int = 1
     directed: bool = False
+    view: str | None = None  # a file to compile after the library, relative to the suite's root
+
+
+@dataclass(frozen=True)
+class Mirror:
+    """A model and a program that should be able to take just the same steps."""
+
+    model: Model
+    program: Program
+    samples: int | None = None  # how many steps to follow, if not all
 
 
 @dataclass(frozen=True)
@@ -70,7 +80,7 @@ class Check:
     id: str
     tool: str
     tier: Tier
-    target: Model | Program
+    target: Model | Program | Mirror
     properties: frozenset[str]
     bounds: Bounds
     seconds: int  # a rough guess at its cost, so that long checks start first

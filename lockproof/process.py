@@ -106,6 +106,13 @@ class Shell:
                 _running.discard(child.pid)
             child.wait()
 
+    def check_time(self) -> None:
+        """For long work in Python, which has to keep to the same limits."""
+        if _stopping.is_set():
+            raise LimitError("interrupted")
+        if time.monotonic() > self.started + self.seconds:
+            raise LimitError(f"out of time after {self.seconds:g} s")
+
     def must_run(
         self, command: Sequence[str | Path], *, env: Mapping[str, str] | None = None
     ) -> str:

@@ -31,6 +31,15 @@ class TlcFamily(Family):
     models: Names
 
 
+class MirrorFamily(Family):
+    tool: Literal["mirror"]
+    module: Identifier
+    models: Names
+    view: Identifier
+    samples: int | None = Field(default=None, ge=1)
+    defines: Defines = {}
+
+
 class ScenarioFamily(Family):
     scenarios: Names
     defines: Defines = {}
@@ -73,7 +82,7 @@ class ClaimsFile(Table):
     harness: Name | None = None
     show: list[Text] = []
     claims: list[ClaimEntry] = Field(min_length=1)
-    checks: list[Annotated[TlcFamily | ProgramFamily, Field(discriminator="tool")]]
+    checks: list[Annotated[TlcFamily | MirrorFamily | ProgramFamily, Field(discriminator="tool")]]
 
 
 class ScenarioEntry(Table):

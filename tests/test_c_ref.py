@@ -64,9 +64,8 @@ def test_the_stress_test_sees_a_missing_barrier(copy, tmp_path):
 
 def test_the_harness_compiles_with_no_warning(tmp_path):
     checks = checks_of([*load_suite(ROOT).claims, *load_review(ROOT).claims])
-    scenarios = {
-        c.target.scenario.file: c.target.scenario for c in checks if isinstance(c.target, Program)
-    }
+    targets = [getattr(check.target, "program", check.target) for check in checks]
+    scenarios = {t.scenario.file: t.scenario for t in targets if isinstance(t, Program)}
     assert set(scenarios) == {path.name for path in ROOT.glob("harness/lwlock/scenarios/*.c")}
     cc = ["cc", *WARNINGS, "-O1", *include_flags("stepper", "lwlock"), "-c", "-o", tmp_path / "o"]
     for file, scenario in scenarios.items():

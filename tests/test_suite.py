@@ -31,7 +31,8 @@ def test_every_check_has_a_seeded_bug_for_each_claim_that_it_passes():
 
 
 def test_every_config_belongs_to_a_check():
-    used = {c.target.config for c in checks_of(SUITE.claims) if isinstance(c.target, Model)}
+    targets = [getattr(c.target, "model", c.target) for c in checks_of(SUITE.claims)]
+    used = {target.config for target in targets if isinstance(target, Model)}
     assert used == {path.relative_to(ROOT) for path in ROOT.glob("models/*/*.cfg")}
 
 
@@ -52,8 +53,12 @@ def test_the_docs_name_every_claim():
     page = "".join(path.read_text() for path in sorted(ROOT.glob("docs/*.md")))
     found = re.findall(r"^## ([^\n]+)\n(.*?)(?=^## |\Z)", page, re.MULTILINE | re.DOTALL)
     sections = {protocol: text for heading, text in found for protocol in heading.split(", ")}
+    mirrored = (ROOT / "docs/mirror.md").read_text()
     for claim in [*SUITE.claims, *load_review(ROOT).claims]:
         protocol, name = claim.id.split("/")
+        if name == "c-mirrors-spec":
+            assert f"`{protocol}`" in mirrored
+            continue
         assert re.search(
             rf"^\|.*`{name}`.*\| {claim.expected} \|", sections[protocol], re.MULTILINE
         )

@@ -25,6 +25,11 @@ lp_semaphore *subject_semaphore(int backend)
     return &backends[backend].sem;
 }
 
+const void *subject_lock(int lock)
+{
+    return &locks[lock];
+}
+
 void subject_acquire(int me, int lock, subject_mode mode)
 {
     lp_LWLockAcquire(&locks[lock], c_ref_mode(mode), backends, me);

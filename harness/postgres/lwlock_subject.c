@@ -69,6 +69,11 @@ lp_semaphore *subject_semaphore(int backend)
     return &semaphores[backend];
 }
 
+const void *subject_lock(int lock)
+{
+    return &locks[lock];
+}
+
 void subject_acquire(int me, int lock, subject_mode mode)
 {
     AS_BACKEND(me, LWLockAcquire, &locks[lock], postgres_mode(mode));

@@ -7,6 +7,16 @@ void engine_give_way_after_write(void);
 void engine_give_way_before_updates(bool on);
 int engine_updates(int b);
 
+/*
+ * For a scenario that is compared with a spec. It defines scenario_show, which calls engine_show
+ * with each NAME=VALUE of the visible state. engine_event labels the step under way; its format may
+ * use the number and then the words. engine_choose ends a step, and every result is explored.
+ */
+void scenario_show(void) __attribute__((weak));
+void engine_show(const char *format, ...);
+void engine_event(const char *format, int number, const char *first, const char *second);
+int engine_choose(int choices);
+
 /* Adds a figure to the check's result. */
 void engine_measure(const char *name, int value);
 

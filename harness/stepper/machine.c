@@ -18,6 +18,8 @@
 
 backend backends[BACKENDS];
 int machine_woke;
+site machine_site;
+pause_point machine_pause;
 
 static jmp_buf scheduler;
 static int running;       /* the backend whose code runs */
@@ -116,6 +118,7 @@ void machine_step(int b)
     steps_taken++;
     machine_woke = -1;
     backends[b].gave_way = backends[b].spun = false;
+    machine_pause.kind = ELSEWHERE;
     if (!_setjmp(scheduler))
         _longjmp(backends[running].registers, 1);
 }
@@ -128,21 +131,30 @@ bool machine_all_finished(void)
     return true;
 }
 
+void machine_observe(void (*observer)(void))
+{
+    alone = true;
+    operations_alone = 0;
+    observer();
+    alone = false;
+}
+
 void machine_conclude(void)
 {
     become(0);
-    alone = true;
-    operations_alone = 0;
-    if (machine_all_finished())
-        scenario_finish();
-    else
-        scenario_stuck();
-    alone = false;
+    machine_observe(machine_all_finished() ? scenario_finish : scenario_stuck);
+}
+
+static inline void yield_at(pause_kind kind, const char *function)
+{
+    machine_pause = (pause_point){kind, function};
+    stepper_yield();
 }
 
 static void record(site at, const char *operation, const char *name, uint64_t before,
                    uint64_t after, int target)
 {
+    machine_site = at;
     if (tracing)
         report_event(&(event){running, at, operation, name, before, after, target});
 }
@@ -178,9 +190,9 @@ uint64_t stepper_atomic(stepper_op op, const volatile void *word, size_t width, 
         backends[running].updates++;
         backends[running].gave_way = true;
     }
-    stepper_yield();
+    yield_at(op == STEPPER_load ? BEFORE_READ : ELSEWHERE, function);
     uint64_t old = apply(op, (void *)word, width, operand, expected, name, SITE);
-    stepper_yield();
+    yield_at(AFTER_OPERATION, function);
     return old;
 }
 
@@ -200,7 +212,7 @@ void stepper_sem_wait(lp_semaphore *sem, STEPPER_SITE_PARAMETERS)
     backends[running].sleeping_on = NULL;
     sem->posted--; /* not taken++, which would make states differ by their past */
     record(SITE, "takes a post", NULL, 0, 0, -1);
-    stepper_yield();
+    yield_at(AFTER_SLEEP, function);
 }
 
 /* Semaphores lie in an array with an element per backend, so the last sleeper found is a hint. */
@@ -225,12 +237,21 @@ void stepper_sem_post(lp_semaphore *sem, STEPPER_SITE_PARAMETERS)
         machine_woke = sleeper;
     sem->posted++;
     record(SITE, "posts", NULL, 0, 0, sleeper);
-    stepper_yield();
+    yield_at(AFTER_OPERATION, function);
 }
 
 void stepper_note(const char *text, STEPPER_SITE_PARAMETERS)
 {
     record(SITE, text, NULL, 0, 0, -1);
+}
+
+int engine_choose(int choices)
+{
+    backends[running].choices = choices;
+    stepper_yield();
+    int chosen = backends[running].chosen;
+    backends[running].choices = backends[running].chosen = 0;
+    return chosen;
 }
 
 void engine_give_way(void)

@@ -2,6 +2,7 @@
  *   stepper search [PREEMPTIONS]   every schedule, or those within the limit
  *   stepper direct                 the schedule that the scenario directs
  *   stepper replay BACKEND...      these steps, then as direct
+ *   stepper tour FILE NODES        every schedule that follows a spec's steps
  */
 #define _DEFAULT_SOURCE
 #include "stepper.h"
@@ -42,15 +43,21 @@ static void replay(int steps, char **numbers)
 int main(int argc, char **argv)
 {
     const char *command = argc > 1 ? argv[1] : "";
-    bool searching = strcmp(command, "search") == 0;
+    bool searching = strcmp(command, "search") == 0,
+         touring = strcmp(command, "tour") == 0 && argc == 4;
 
-    if (!searching && strcmp(command, "direct") != 0 && strcmp(command, "replay") != 0) {
-        fputs("usage: stepper search [PREEMPTIONS] | direct | replay BACKEND...\n", stderr);
+    if (!searching && !touring && strcmp(command, "direct") != 0 &&
+        strcmp(command, "replay") != 0) {
+        fputs(
+            "usage: stepper search [PREEMPTIONS] | direct | replay BACKEND... | tour FILE NODES\n",
+            stderr);
         return 2;
     }
     catch_crashes();
-    tracing = !searching;
+    tracing = !searching && !touring;
     machine_start();
+    if (touring)
+        tour(argv[2], atoi(argv[3]));
     if (searching)
         search(argc > 2 ? atoi(argv[2]) : -1);
     replay(argc - 2, argv + 2);

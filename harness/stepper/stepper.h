@@ -13,7 +13,19 @@
 
 #include <setjmp.h>
 
+typedef struct site {
+    const char *function, *file;
+    int line;
+} site;
+
 /* machine.c: the backends and their steps. */
+
+typedef enum pause_kind { ELSEWHERE, BEFORE_READ, AFTER_OPERATION, AFTER_SLEEP } pause_kind;
+
+typedef struct pause_point {
+    pause_kind kind;
+    const char *function;
+} pause_point;
 
 typedef struct backend {
     jmp_buf registers;
@@ -24,6 +36,7 @@ typedef struct backend {
     bool gave_way, spun; /* in its last step */
     bool give_way_after_write, give_way_before_updates;
     int updates;
+    int choices, chosen; /* if it waits in engine_choose */
 } backend;
 
 extern backend backends[BACKENDS];
@@ -31,6 +44,9 @@ extern char shared_start[], shared_end[], private_start[], private_end[];
 
 /* Whom the last step's post made able to run, or -1. */
 extern int machine_woke;
+/* Where the last operation was, and where the last step ended. */
+extern site machine_site;
+extern pause_point machine_pause;
 
 void machine_start(void);
 bool machine_can_step(int b);
@@ -39,15 +55,12 @@ void machine_step(int b);
  */
 void machine_conclude(void);
 bool machine_all_finished(void);
+/* Runs a function that only reads, between steps. */
+void machine_observe(void (*observer)(void));
 /* Puts every backend's private data in its private_data, so that it can be read or replaced. */
 void machine_unload(void);
 
 /* report.c: what the runner reads, one tab-separated record to a line. */
-
-typedef struct site {
-    const char *function, *file;
-    int line;
-} site;
 
 typedef struct event {
     int backend;
@@ -68,7 +81,28 @@ extern size_t schedule_length;
 extern uint64_t steps_taken, states_seen;
 extern bool tracing;
 
-/* search.c and direct.c */
+/* states.c: for those who explore. */
+
+#define MOST_STEPS 10000
+#define UNMARKED UINT32_MAX
+
+typedef struct __attribute__((packed)) slot {
+    uint64_t hash;
+    uint32_t mark; /* the explorer's own */
+} slot;
+
+typedef struct snapshot snapshot;
+
+void states_start(void);
+/* The present state's slot. States are told apart by context too. */
+slot *states_find(uint64_t context);
+/* As machine_step. A snapshot from before it undoes it. */
+void states_step(int b);
+snapshot *states_save(int b);
+void states_restore(int b, snapshot *saved);
+
+/* search.c, tour.c and direct.c */
+_Noreturn void tour(const char *path, int nodes);
 _Noreturn void search(int preemptions);
 _Noreturn void direct(void);
 void run_to_the_end(void);

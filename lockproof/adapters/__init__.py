@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from lockproof.adapters import cbmc, genmc, stepper, tlc
+from lockproof.adapters import cbmc, genmc, mirror, stepper, tlc
 from lockproof.adapters.job import Job
 from lockproof.results import Outcome
 
@@ -11,4 +11,5 @@ ADAPTERS: dict[str, Callable[[Job], Outcome]] = {
     "genmc": genmc.run,
     "cbmc": cbmc.run,
     "stepper": stepper.run,
+    "mirror": mirror.run,
 }

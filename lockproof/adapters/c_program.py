@@ -5,7 +5,7 @@ text of the user's reaches the shell to which GenMC hands its compiler flags.
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lockproof.adapters.job import Job, Sources
@@ -14,6 +14,7 @@ from lockproof.paths import copy_suite
 
 BOUNDS_HEADER = "bounds.h"
 UNIT = "unit.c"
+VIEWED = "viewed.c"
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,9 @@ def stage(job: Job, copy_per_backend: bool = False) -> Staged:
             library=f"c_ref/{program.protocol}/{program.protocol}.c",
             glue=f"harness/{scenario.harness}/c_ref_subject.c",
         )
+    if program.view:
+        (folder / VIEWED).write_text(f'#include "{sources.library}"\n#include "{program.view}"\n')
+        sources = replace(sources, library=VIEWED)
     return Staged(
         program,
         sources,

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -33,7 +34,7 @@ _MESSAGE = re.compile(r"@!@!@STARTMSG (\d+):(\d) @!@!@\n(.*?)\n?@!@!@ENDMSG \1 @
 _STATISTICS = re.compile(r"([\d,]+) distinct states found, ([\d,]+) states left")
 
 
-def run(job: Job) -> Outcome:
+def run(job: Job, *flags: str) -> Outcome:
     model = job.check.target
     assert isinstance(model, Model)
     config = tlc_config.read(job.root / model.config)
@@ -64,7 +65,7 @@ def run(job: Job) -> Outcome:
             f"-DTLA-Library={os.pathsep.join(map(str, library))}",
             *classpath,
             *("tlc2.TLC", "-tool", "-workers", str(workers), "-checkpoint", "0"),
-            *("-config", model.config.name, model.module.name),
+            *(*flags, "-config", model.config.name, model.module.name),
         ]
     )
     return interpret(done, config, model.show)
@@ -72,6 +73,17 @@ def run(job: Job) -> Outcome:
 
 def module_files(root: Path) -> list[Path]:
     return sorted([*root.glob("specs/*/*.tla"), *root.glob("models/*/*.tla")])
+
+
+def extended_by(root: Path, module: Path) -> Iterator[Path]:
+    """The module and those of the suite that it extends, nearest first."""
+    by_name = {path.stem: path for path in module_files(root)}
+    todo = [module.stem]
+    for name in todo:
+        if path := by_name.pop(name, None):
+            yield path
+            extends = re.findall(r"^EXTENDS(.*)", path.read_text(), re.MULTILINE)
+            todo += re.findall(r"\w+", " ".join(extends))
 
 
 def _require_temporal(job: Job, model: Model, name: str, library: list[Path]) -> None:

@@ -21,16 +21,16 @@ def build(states: Sequence[State], shown: Sequence[str], back_to: int | None) ->
     return Trace(tuple(_step(old, new, shown) for old, new in pairwise(states)), back_to)
 
 
-def _leaves(prefix: str, value: Value) -> Iterator[tuple[str, str]]:
+def leaves(prefix: str, value: Value) -> Iterator[tuple[str, str]]:
     if isinstance(value, dict):
         for key, item in value.items():
-            yield from _leaves(f"{prefix}.{key}" if prefix else key, item)
+            yield from leaves(f"{prefix}.{key}" if prefix else key, item)
     else:
         yield prefix, show(value)
 
 
 def _step(old: State, new: State, shown: Sequence[str]) -> Step:
-    before, after = dict(_leaves("", dict(old))), dict(_leaves("", dict(new)))
+    before, after = dict(leaves("", dict(old))), dict(leaves("", dict(new)))
     changed = [name for name in after if after[name] != before.get(name)]
     backend = next((name.split(".")[1] for name in changed if name.startswith("local.")), None)
     own = f"local.{backend}."

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
-from lockproof.adapters.tlc import module_files
+from lockproof.adapters.tlc import extended_by
 from lockproof.model import Claim, Model, Suite
 from lockproof.render import text
 
@@ -14,14 +14,10 @@ def formula(root: Path, claim: Claim) -> tuple[Path, str] | None:
     """The property's definition, with its comment, from the modules that a check extends."""
     name = claim.property
     pattern = re.compile(rf"^(?:\\\*.*\n)*{name} ==.*\n(?:[ ]+\S.*\n)*", re.MULTILINE)
-    by_name = {path.stem: path for path in module_files(root)}
-    todo = [c.target.module.stem for c in claim.checks if isinstance(c.target, Model)][:1]
-    while todo:
-        if path := by_name.pop(todo.pop(0), None):
-            module = path.read_text()
-            if definition := pattern.search(module):
+    for module in [c.target.module for c in claim.checks if isinstance(c.target, Model)][:1]:
+        for path in extended_by(root, module):
+            if definition := pattern.search(path.read_text()):
                 return path.relative_to(root), definition[0].rstrip()
-            todo += re.findall(r"\w+", " ".join(re.findall(r"^EXTENDS(.*)", module, re.MULTILINE)))
     return None
 
 

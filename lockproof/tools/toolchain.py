@@ -17,6 +17,8 @@ from lockproof.process import Shell
 from lockproof.tools import downloads
 
 TOOL_NAMES = ("tlc", "genmc", "cbmc", "stepper")
+# A mirror check runs TLC, and then the stepper.
+CHECK_TOOLS = (*TOOL_NAMES, "mirror")
 
 HOW_TO_GET = {
     "tlc": "Set TLA2TOOLS_JAR to a tla2tools.jar.",
@@ -39,6 +41,7 @@ class Toolchain:
     say: Callable[[str], None]
 
     def find(self, name: str) -> Tool:
+        name = "tlc" if name == "mirror" else name
         finders = {"tlc": self._tlc, "genmc": _genmc, "cbmc": self._cbmc, "stepper": _compiler}
         try:
             return finders[name]()

@@ -1,0 +1,169 @@
+/*
+ * Follows a tree of a spec's steps, by every schedule that shows the same. A step shows its event,
+ * or else its backend, and the view that it leaves. One with no event that leaves the view as it
+ * was is hidden. The tree comes from a file, a node to a line, numbered from 1 under the root, 0:
+ *
+ *   PARENT GO_ON LABEL                     GO_ON is 0 for a node whose children are not listed
+ *
+ * A LABEL is the event or the backend, then the view's items in order. The output is:
+ *
+ *   start VIEW...
+ *   took NODE BACKEND FUNCTION FILE LINE           the first step that led to a node
+ *   extra NODE BACKEND FUNCTION FILE LINE LABEL    the first from a node that has no such child
+ *
+ * As in the specs, a step is a port operation with the plain code after it, and a sleep is one step
+ * with a read that follows it in the same function.
+ */
+#define _DEFAULT_SOURCE
+#include "stepper.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MOST_ITEMS 64
+#define ITEM_BYTES 96
+#define LABEL_BYTES ((MOST_ITEMS + 1) * ITEM_BYTES)
+
+typedef struct node {
+    char *label;
+    int first_child, next_sibling, go_on;
+    bool taken, has_extra;
+} node;
+
+static node *tree;
+
+static char items[MOST_ITEMS][ITEM_BYTES];
+static size_t item_count;
+
+void engine_show(const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    if (item_count == MOST_ITEMS ||
+        vsnprintf(items[item_count++], ITEM_BYTES, format, arguments) >= ITEM_BYTES)
+        report_end("view");
+    va_end(arguments);
+}
+
+/* The text is made later, as snprintf would litter the backend's stack. */
+static struct {
+    const char *format, *first, *second;
+    int number;
+} last_event;
+
+void engine_event(const char *format, int number, const char *first, const char *second)
+{
+    last_event.format = format;
+    last_event.number = number;
+    last_event.first = first;
+    last_event.second = second;
+}
+
+static int by_text(const void *one, const void *other)
+{
+    return strcmp(one, other);
+}
+
+/* Of the step that b has just taken. It is valid until the next call. */
+static char *label_of(int b)
+{
+    static char label[LABEL_BYTES];
+
+    snprintf(label, ITEM_BYTES, last_event.format ? last_event.format : "b%d",
+             last_event.format ? last_event.number : b, last_event.first, last_event.second);
+    item_count = 0;
+    machine_observe(scenario_show);
+    qsort(items, item_count, ITEM_BYTES, by_text);
+    char *end = strchr(label, '\0');
+    for (size_t i = 0; i < item_count; i++)
+        end = stpcpy(stpcpy(end, "\t"), items[i]);
+    return label;
+}
+
+static const char *view_in(const char *label)
+{
+    return strchr(label, '\t');
+}
+
+static void long_step(int b)
+{
+    states_step(b);
+    if (machine_pause.kind == AFTER_SLEEP) {
+        states_step(b);
+        if (machine_pause.kind == BEFORE_READ && machine_pause.function == machine_site.function)
+            states_step(b);
+    }
+    if (machine_pause.kind == AFTER_OPERATION)
+        states_step(b);
+}
+
+/* Takes a step from the node, and returns the node to go on from, or -1. */
+static int step_from(int here, int b, int choice)
+{
+    backends[b].chosen = choice;
+    last_event.format = NULL;
+    machine_site = (site){"", "", 0};
+    long_step(b);
+
+    site at = machine_site;
+    const char *label = label_of(b);
+    if (!last_event.format && strcmp(view_in(label), view_in(tree[here].label)) == 0)
+        return here;
+    int child = tree[here].first_child;
+    while (child && strcmp(tree[child].label, label) != 0)
+        child = tree[child].next_sibling;
+    if (!child) {
+        if (!tree[here].has_extra)
+            printf("extra\t%d\t%d\t%s\t%s\t%d\t%s\n", here, b, at.function, at.file, at.line,
+                   label);
+        tree[here].has_extra = true;
+        return -1;
+    }
+    if (!tree[child].taken)
+        printf("took\t%d\t%d\t%s\t%s\t%d\n", child, b, at.function, at.file, at.line);
+    tree[child].taken = true;
+    return tree[child].go_on ? child : -1;
+}
+
+static void follow(int here, int depth)
+{
+    slot *state = states_find((uint64_t)here);
+
+    if (state->mark != UNMARKED)
+        return;
+    state->mark = (uint32_t)++states_seen;
+    if (depth == MOST_STEPS)
+        report_end("steps");
+    for (int b = 0; b < BACKENDS; b++) {
+        for (int choice = 0; machine_can_step(b) && (!choice || choice < backends[b].choices);
+             choice++) {
+            snapshot *saved = states_save(b);
+            int next = step_from(here, b, choice);
+
+            if (next >= 0)
+                follow(next, depth + 1);
+            states_restore(b, saved);
+        }
+    }
+}
+
+void tour(const char *path, int nodes)
+{
+    FILE *file = fopen(path, "r");
+
+    tree = checked_alloc((size_t)(nodes + 1) * sizeof *tree);
+    for (int n = 1, parent; n <= nodes; n++) {
+        if (!file || fscanf(file, "%d %d %m[^\n]", &parent, &tree[n].go_on, &tree[n].label) != 3)
+            report_end("tree");
+        tree[n].next_sibling = tree[parent].first_child;
+        tree[parent].first_child = n;
+    }
+    states_start();
+    tree[0].label = strdup(label_of(0));
+    printf("start%s\n", view_in(tree[0].label));
+    follow(0, 0);
+    report_end("complete");
+}

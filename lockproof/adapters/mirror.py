@@ -1,0 +1,75 @@
+"""Has TLC list every step of a small model, and the stepper follow those on the C."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from lockproof.adapters import stepper, tlc
+from lockproof.adapters.job import CHECK_MEMORY, Job
+from lockproof.errors import LimitError, ToolError
+from lockproof.mirror import graph, tour, verdict
+from lockproof.model import Mirror, Model, Program, Strength, Verdict
+from lockproof.results import Outcome
+from lockproof.tools.toolchain import Toolchain
+
+DUMP = "graph.dot"
+TOUR = "tour.txt"
+
+
+def run(job: Job) -> Outcome:
+    target = job.check.target
+    assert isinstance(target, Mirror)
+    spec = _spec_graph(job, target.model)
+    planned = tour.plan(spec, target.samples, job.shell.check_time)
+    if not planned.nodes:
+        raise ToolError("no step of the model shows anything to compare")
+    followed = _follow(job, target.program, planned)
+
+    def in_spec(move: graph.Move) -> verdict.Seen:
+        pc = spec.pc(move)
+        return verdict.Seen(move.backend, pc, _line_of(job.root, target.model, pc), move.label)
+
+    if violation := verdict.first_difference(spec.view, planned, followed, in_spec):
+        return Outcome.stopped_by(violation)
+    total = spec.transitions(spec.local)
+    return Outcome(
+        Verdict.HOLDS,
+        strength=Strength.BOUNDED if planned.covered == total else Strength.SAMPLED,
+        explored={"states": len(spec.local), "transitions": total, "covered": planned.covered},
+    )
+
+
+def _spec_graph(job: Job, model: Model) -> graph.Graph:
+    # One worker finds the states in the same order each time. A model may come to a stop.
+    job = replace(job, check=replace(job.check, target=model), only=None, cores=1)
+    outcome = tlc.run(job, "-deadlock", "-dump", "dot", DUMP)
+    with (job.shell.folder / DUMP).open() as dot:
+        spec = graph.read(dot)
+    if len(spec.local) != outcome.explored.get("states"):
+        raise ToolError(f"TLC's dump has {len(spec.local)} states, which is not its own count")
+    return spec
+
+
+def _line_of(root: Path, model: Model, pc: str) -> str:
+    """Where the step for this pc is chosen, in the module nearest to the model's own."""
+    arm = re.compile(rf'pc = "{re.escape(pc)}".*->')
+    for path in tlc.extended_by(root, model.module):
+        for number, line in enumerate(path.read_text().splitlines(), 1):
+            if arm.search(line):
+                return f"{path.name}:{number}"
+    return ""
+
+
+def _follow(job: Job, program: Program, planned: tour.Tour) -> verdict.Followed:
+    compiler = Toolchain(fetch=False, say=print).find("stepper")
+    check = replace(job.check, target=program, tool="stepper")
+    stepper.build(replace(job, check=check, tool=compiler))
+    (job.shell.folder / TOUR).write_text(planned.text())
+    done = job.shell.run(["./stepper", "tour", TOUR, str(len(planned.nodes))], memory=CHECK_MEMORY)
+    *lines, last = done.output.splitlines() or [""]
+    match last.split("\t"):
+        case ["end", "complete", _, _] if "\nviolation\t" not in done.output:
+            return verdict.read(lines, planned)
+        case ["end", limit, _, _] if limit in stepper.LIMITS:
+            raise LimitError(stepper.LIMITS[limit])
+    raise ToolError(f"the stepper did not get through the model's steps:\n{done.tail(4)}")

@@ -1,0 +1,1 @@
+"""Compares what a spec can do with what its C can do."""

@@ -1,0 +1,7 @@
+--------------------------- MODULE MCLWLockMirror ---------------------------
+EXTENDS MCLWLock, LWLockMirror
+
+MirrorSpec ==
+    /\ Init /\ MirrorInit(WaitListView)
+    /\ [][MirrorNext(NextWith(Step), WaitListView') \/ Reports]_mirrorVars
+=============================================================================
