@@ -2,6 +2,7 @@
  * All that lock code needs from a machine. The include path picks the port_impl.h that supplies it.
  *
  *   port_load(p), port_store(p, v)           atomic, with no ordering
+ *   port_load_acquire(p), port_store_release(p, v)
  *   port_cas(p, &expected, desired, order)   never fails spuriously; a failure updates expected
  *   port_fetch_OP(p, v, order)               returns the old value, as does port_exchange
  *   port_fence(order)
@@ -35,6 +36,16 @@
 /* For an array with an element per backend, when the index came from shared memory. */
 #ifndef port_field
 #define port_field(array, index, field) (array)[index].field
+#endif
+
+#ifndef port_load_acquire
+#define port_load_acquire(p)                                                                       \
+    ({                                                                                             \
+        uint64_t port_loaded = port_load(p);                                                       \
+        port_fence(ORDER_ACQUIRE);                                                                 \
+        port_loaded;                                                                               \
+    })
+#define port_store_release(p, v) (port_fence(ORDER_RELEASE), port_store(p, v))
 #endif
 
 #define port_fetch_add(p, v, order) PORT_RMW(fetch_add, p, v, order)

@@ -26,6 +26,9 @@ static inline uint64_t native_fence_beside(int order, uint64_t result)
 
 #define port_load(p) atomic_load_explicit(p, memory_order_relaxed)
 #define port_store(p, v) atomic_store_explicit(p, v, memory_order_relaxed)
+/* ThreadSanitizer follows these, and cannot follow a fence. */
+#define port_load_acquire(p) atomic_load_explicit(p, memory_order_acquire)
+#define port_store_release(p, v) atomic_store_explicit(p, v, memory_order_release)
 #define PORT_RMW(op, p, v, order)                                                                  \
     NATIVE_ORDERED(order, atomic_##op##_explicit(p, v, C11_ORDER(order)))
 #define port_cas(p, expected, desired, order)                                                      \
