@@ -1,0 +1,80 @@
+/*
+ * XLogWrite with a separate flush lock, as specs/wal-flush-lock/WALFlushLock.tla has it. The write
+ * lock covers the writes and the write pointer; the flush lock covers the fsyncs and the flush
+ * pointer. So one backend can write while another syncs.
+ *
+ * A variant includes this file and defines the three functions declared here.
+ */
+#include "../wal/log.h"
+
+/*
+ * Called with the write lock, at the end of a segment, and returns with it. Has the segment synced.
+ * If it wakes the batch it empties it. Returns the write pointer.
+ */
+static uint64_t XLogWrite_boundary(lp_wal *wal, uint64_t written, uint32_t *batch,
+                                   lp_wal_member *members, lp_backend *backends, int me);
+
+static void XLogWrite_wake(uint32_t batch, lp_wal_member *members, lp_backend *backends, int me);
+
+/* Whether this sync method does without the code that advances the flush pointer on request. */
+static bool skips_flush(const lp_wal *wal);
+
+static void XLogWrite_segment(lp_wal *wal, uint64_t end, lp_backend *backends, int me)
+{
+    lp_LWLockAcquire(&wal->flushLock, LP_EXCLUSIVE, backends, me);
+    issue_xlog_fsync(wal, end);
+    if (port_load(&wal->logFlushResult) < end)
+        port_store_release(&wal->logFlushResult, end);
+    lp_LWLockRelease(&wal->flushLock, LP_EXCLUSIVE, backends, me);
+}
+
+/*
+ * Returns the flush pointer. If that is short of upto, the caller has the flush lock. Waiting for
+ * the lock without taking it lets one fsync serve all who wait.
+ */
+static uint64_t XLogFlush_lock(lp_wal *wal, uint64_t upto, lp_backend *backends, int me)
+{
+    uint64_t flushed;
+
+    while ((flushed = lp_GetFlushRecPtr(wal)) < upto) {
+        if (lp_LWLockAcquireOrWait(&wal->flushLock, LP_EXCLUSIVE, backends, me)) {
+            flushed = port_load(&wal->logFlushResult);
+            if (upto <= flushed)
+                lp_LWLockRelease(&wal->flushLock, LP_EXCLUSIVE, backends, me);
+            break;
+        }
+    }
+    return flushed;
+}
+
+static uint64_t XLogWrite_flush(lp_wal *wal, uint64_t upto, lp_backend *backends, int me)
+{
+    uint64_t flushed = XLogFlush_lock(wal, upto, backends, me);
+
+    if (upto <= flushed)
+        return flushed;
+    /* Read before the fsync, which need not cover what is written while it runs. */
+    uint64_t written = lp_GetXLogWriteRecPtr(wal);
+    issue_xlog_fsync(wal, written);
+    port_store_release(&wal->logFlushResult, written);
+    lp_LWLockRelease(&wal->flushLock, LP_EXCLUSIVE, backends, me);
+    return written;
+}
+
+static uint64_t XLogWrite(lp_wal *wal, uint64_t upto, bool flush, uint32_t batch,
+                          lp_wal_member *members, lp_backend *backends, int me)
+{
+    uint64_t written = port_load(&wal->logWriteResult);
+
+    while (written < upto) {
+        written = XLogWrite_pages(wal, written, upto);
+        port_store_release(&wal->logWriteResult, written);
+        if (ends_segment(wal, written))
+            written = XLogWrite_boundary(wal, written, &batch, members, backends, me);
+    }
+    lp_LWLockRelease(&wal->writeLock, LP_EXCLUSIVE, backends, me);
+    XLogWrite_wake(batch, members, backends, me);
+    if (!flush || skips_flush(wal))
+        return lp_GetFlushRecPtr(wal);
+    return XLogWrite_flush(wal, upto, backends, me);
+}

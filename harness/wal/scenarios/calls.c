@@ -1,0 +1,32 @@
+/*
+ * Each backend makes a short series of calls. PROGRAM_0 to PROGRAM_2 list them, each with the
+ * position that it asks for. A segment ends at 2.
+ *
+ *   C1, C2, C3   a commit
+ *   W3, F3       a round of the WAL writer that only writes, or that flushes too
+ *   E1           an eviction, after which the buffer is reused
+ *   P            a look at the two pointers
+ */
+#include "wal_oracles.h"
+
+#define C1 commit(me, 1);
+#define C2 commit(me, 2);
+#define C3 commit(me, 3);
+#define W3 write_in_background(me, 3, false);
+#define F3 write_in_background(me, 3, true);
+#define E1 evict(me, 1);
+#define P watch();
+
+void scenario_backend(int me)
+{
+    _Static_assert(BACKENDS == 2 || BACKENDS == 3, "calls.c runs two or three programs");
+    if (me == 0) {
+        PROGRAM_0
+    } else if (me == 1) {
+        PROGRAM_1
+#if BACKENDS > 2
+    } else {
+        PROGRAM_2
+#endif
+    }
+}
