@@ -36,6 +36,7 @@
 /* For an array with an element per backend, when the index came from shared memory. */
 #ifndef port_field
 #define port_field(array, index, field) (array)[index].field
+#define port_set_field(store, array, index, field, v) store(&(array)[index].field, v)
 #endif
 
 #ifndef port_load_acquire

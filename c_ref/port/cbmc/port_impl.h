@@ -34,6 +34,13 @@ static void cbmc_park(const _Atomic uint32_t *word, uint32_t value);
     (*(__CPROVER_assert((index) == 0 || (index) == 1, "NoCrash: a link names no backend"),         \
        (index) == 0 ? &(array)[0].field : &(array)[1].field))
 
+/*
+ * A store through port_field also rewrites the other element with a value read earlier, which can
+ * undo another thread's store and raise a false alarm. This branches instead.
+ */
+#define port_set_field(store, array, index, field, v)                                              \
+    ((index) == 0 ? store(&(array)[0].field, v) : store(&(array)[1].field, v))
+
 #define port_load(p) (cbmc_word = (p), (__typeof__(*(p)))(cbmc_value = *(p)))
 #define port_store(p, v) ((void)(*(p) = (v)))
 #define PORT_RMW(op, p, v, order)                                                                  \
