@@ -9,9 +9,9 @@
 
 /*
  * Called with the write lock, at the end of a segment, and returns with it. Has the segment synced.
- * If it wakes the batch it empties it. Returns the write pointer.
+ * Returns what is left of the batch to wake.
  */
-static uint64_t XLogWrite_boundary(lp_wal *wal, uint64_t written, uint32_t *batch,
+static uint32_t XLogWrite_boundary(lp_wal *wal, uint64_t end, uint32_t batch,
                                    lp_wal_member *members, lp_backend *backends, int me);
 
 static void XLogWrite_wake(uint32_t batch, lp_wal_member *members, lp_backend *backends, int me);
@@ -69,8 +69,10 @@ static uint64_t XLogWrite(lp_wal *wal, uint64_t upto, bool flush, uint32_t batch
     while (written < upto) {
         written = XLogWrite_pages(wal, written, upto);
         port_store_release(&wal->logWriteResult, written);
-        if (ends_segment(wal, written))
-            written = XLogWrite_boundary(wal, written, &batch, members, backends, me);
+        if (ends_segment(wal, written)) {
+            batch = XLogWrite_boundary(wal, written, batch, members, backends, me);
+            written = port_load(&wal->logWriteResult);
+        }
     }
     lp_LWLockRelease(&wal->writeLock, LP_EXCLUSIVE, backends, me);
     XLogWrite_wake(batch, members, backends, me);

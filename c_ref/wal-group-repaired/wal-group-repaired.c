@@ -3,12 +3,12 @@
 #include "../wal-group/group.h"
 
 /* With the write lock kept, the write pointer leaves a segment only once that is synced. */
-static uint64_t XLogWrite_boundary(lp_wal *wal, uint64_t written, uint32_t *batch,
+static uint32_t XLogWrite_boundary(lp_wal *wal, uint64_t end, uint32_t batch,
                                    lp_wal_member *members, lp_backend *backends, int me)
 {
-    (void)batch, (void)members;
-    XLogWrite_segment(wal, written, backends, me);
-    return written;
+    (void)members;
+    XLogWrite_segment(wal, end, backends, me);
+    return batch;
 }
 
 static bool skips_flush(const lp_wal *wal)
@@ -25,6 +25,6 @@ static uint32_t XLogWrite_dismiss(lp_wal_member *members, uint32_t who)
 {
     uint32_t next = MEMBER(who, link);
 
-    port_store_release(&MEMBER(who, writeWAL), false);
+    port_set_field(port_store_release, members, who, writeWAL, false);
     return next;
 }

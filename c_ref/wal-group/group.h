@@ -14,13 +14,15 @@ static uint32_t XLogWrite_dismiss(lp_wal_member *members, uint32_t who);
 
 static void XLogWrite_wake(uint32_t batch, lp_wal_member *members, lp_backend *backends, int me)
 {
-    while (batch != NO_MEMBER) {
+    if (batch == NO_MEMBER)
+        return;
+    do {
         uint32_t who = batch;
 
         batch = XLogWrite_dismiss(members, who);
         if (who != (uint32_t)me)
             port_sem_post(&port_field(backends, who, sem));
-    }
+    } while (batch != NO_MEMBER);
 }
 
 /* Returns whether the list was empty. The swap shows our fields to whoever takes the list. */
@@ -42,12 +44,14 @@ static uint64_t XLogFlush_lead(lp_wal *wal, lp_wal_member *members, lp_backend *
 
     lp_LWLockAcquire(&wal->writeLock, LP_EXCLUSIVE, backends, me);
     uint32_t batch = port_exchange(&wal->pendingWriteWALList, NO_MEMBER, ORDER_FULL);
-    for (uint32_t who = batch; who != NO_MEMBER; who = MEMBER(who, link)) {
+    uint32_t who = batch;
+    do {
         uint64_t position = MEMBER(who, writePos);
 
         if (largest < position)
             largest = position;
-    }
+        who = MEMBER(who, link);
+    } while (who != NO_MEMBER);
     return XLogWrite(wal, largest, true, batch, members, backends, me);
 }
 

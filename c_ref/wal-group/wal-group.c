@@ -10,7 +10,7 @@ static uint32_t XLogWrite_dismiss(lp_wal_member *members, uint32_t who)
 {
     uint32_t next = MEMBER(who, link);
 
-    port_store(&MEMBER(who, writeWAL), false);
+    port_set_field(port_store, members, who, writeWAL, false);
     port_fence(ORDER_RELEASE);
     return next;
 }
