@@ -10,11 +10,13 @@ lp_wal_member members[BACKENDS];
 lp_backend procs[BACKENDS];
 unsigned buffer[LOG_SIZE];
 _Atomic unsigned written[LOG_SIZE], synced[LOG_SIZE];
-unsigned may_lead[BACKENDS], refused[BACKENDS];
+unsigned may_lead[BACKENDS], overlapped[BACKENDS];
 
 /* Later insertions are always still under way, so that each backend asks for its own position. */
 uint64_t lp_WALInserted(lp_wal *log, uint64_t upto)
 {
     (void)log;
+    if (upto > INSERTED)
+        return INSERTED;
     return upto;
 }

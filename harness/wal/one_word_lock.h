@@ -49,7 +49,7 @@ bool lp_LWLockAcquireOrWait(lp_lwlock *lock, lp_mode mode, lp_backend *all, int 
         return true;
     while (port_load(word_of(lock)))
         port_spin();
-    refused[me] = true;
+    overlapped[me] = true;
     return false;
 }
 

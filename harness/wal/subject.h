@@ -1,6 +1,6 @@
 /*
  * A c_ref WAL, and the world round it, for the scenarios. c_ref_subject.c implements this. The log
- * is a few units of one byte each, and all are in the buffers from the start.
+ * is a few units of one byte each, of which INSERTED are in the buffers from the start.
  */
 #ifndef SUBJECT_H
 #define SUBJECT_H
@@ -15,6 +15,9 @@
 #endif
 #ifndef SEGMENT_SIZE
 #define SEGMENT_SIZE 2
+#endif
+#ifndef INSERTED
+#define INSERTED LOG_SIZE
 #endif
 #ifndef SYNC_METHOD
 #define SYNC_METHOD LP_FSYNC
@@ -32,7 +35,7 @@ extern _Atomic unsigned written[LOG_SIZE], synced[LOG_SIZE];
 
 /* Set before a commit, and cleared by its first LWLockAcquire, which only a leader calls. */
 extern unsigned may_lead[BACKENDS];
-/* Whether LWLockAcquireOrWait has ever made this backend wait. */
-extern unsigned refused[BACKENDS];
+/* Whether this backend has been refused a lock, or has seen another between write and flush. */
+extern unsigned overlapped[BACKENDS];
 
 #endif

@@ -23,7 +23,7 @@ static inline bool covers(_Atomic unsigned *units, uint64_t position)
     return position <= LOG_SIZE;
 }
 
-static inline void commit(int me, uint64_t record)
+static inline bool flush_upto(int me, uint64_t record)
 {
 #ifdef GROUPS
     may_lead[me] = true;
@@ -32,7 +32,18 @@ static inline void commit(int me, uint64_t record)
 #ifdef GROUPS
     may_lead[me] = false;
 #endif
-    ORACLE(RequestIsMet, met, "XLogFlush fails its closing check");
+    return met;
+}
+
+/* In an empty log this has nothing to write or sync, and so runs the list and little else. */
+static inline void flush_past_the_end(int me)
+{
+    ORACLE(CommitIsDurable, !flush_upto(me, INSERTED + 1), "XLogFlush flushed what is not there");
+}
+
+static inline void commit(int me, uint64_t record)
+{
+    ORACLE(RequestIsMet, flush_upto(me, record), "XLogFlush fails its closing check");
     engine_note("has committed");
     ORACLE(CommitIsDurable, covers(synced, record),
            "XLogFlush returned, and a crash would lose it");
@@ -52,12 +63,13 @@ static inline void evict(int me, uint64_t upto)
 }
 
 /* Reads the pointers with no lock, as a WAL sender does. */
-static inline void watch(void)
+static inline void watch(int me)
 {
     uint64_t flush = lp_GetFlushRecPtr(wal), write = lp_GetXLogWriteRecPtr(wal);
 
     ORACLE(FlushWithinWrite, flush <= write, "the flush pointer is past the write pointer");
     ORACLE(FlushWithinSynced, covers(synced, flush), "the flush pointer is past the synced data");
+    overlapped[me] = flush < write;
 }
 
 void scenario_setup(void)
@@ -92,9 +104,9 @@ void scenario_stuck(void)
 void scenario_finish(void)
 {
 #ifdef WITNESS
-    /* This must fail. If no run that ends has a wait in it, the tool cut the ones that matter. */
+    /* This must fail. If no run that ends has an overlap, the tool cut the ones that matter. */
     for (int b = 0; b < BACKENDS; b++)
-        ORACLE(Witness, !refused[b] && procs[b].sem.taken == 0, "a backend waited and went on");
+        ORACLE(Witness, !overlapped[b] && procs[b].sem.taken == 0, "two backends overlapped");
 #endif
     nobody_is_left();
 #ifdef GROUPS

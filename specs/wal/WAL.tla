@@ -22,7 +22,7 @@ CONSTANTS
     SyncMethods,  \* "fsync" is also fdatasync and its kin; "open_sync" is also open_datasync
     Calls         \* the calls that any backend may make
 
-ASSUME SegmentSize \in 1..LogSize
+ASSUME LogSize \in Nat \ {0} /\ SegmentSize \in Nat \ {0}
 ASSUME SyncMethods # {} /\ SyncMethods \subseteq {"fsync", "open_sync"}
 ASSUME Calls \subseteq {"XLogFlush", "XLogBackgroundFlush", "AdvanceXLInsertBuffer"}
 
