@@ -68,9 +68,10 @@ EndsSegment(p) == p % SegmentSize = 0
 \* Recovery stops at the first gap.
 RunOf(units) == CHOOSE p \in 0..LogSize : 1..p \subseteq units /\ p + 1 \notin units
 
-WriteUnits(units) ==
-    disk' = [disk EXCEPT !.written = @ \cup units,
-                         !.synced = IF disk.method = "open_sync" THEN @ \cup units ELSE @]
+WriteUnits(first, last) ==
+    LET units == {u : u \in first..last}
+    IN  disk' = [disk EXCEPT !.written = @ \cup units,
+                             !.synced = IF disk.method = "open_sync" THEN @ \cup units ELSE @]
 
 \* issue_xlog_fsync, which does nothing under open_sync, on the file that holds position p.
 SyncSegmentOf(p) ==
@@ -123,7 +124,7 @@ LoopOrStop(l, stop) ==
 Write_Pages(b, l) ==
     LET limit == Min(l.request.write, SegmentOf(l.seen.write + 1) * SegmentSize)
     IN  \E end \in IF l.flexible THEN (l.seen.write + 1)..limit ELSE {limit} :
-            /\ WriteUnits((l.seen.write + 1)..end)
+            /\ WriteUnits(l.seen.write + 1, end)
             /\ Become(b, [l EXCEPT !.seen.write = end,
                                    !.pc = IF EndsSegment(end) THEN "XLogWrite: end of segment"
                                           ELSE "XLogWrite: after the loop"])
