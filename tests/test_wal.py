@@ -44,17 +44,17 @@ def counts(done):
 def test_threads_under_thread_sanitizer(tmp_path, variant):
     # No stray posts: with them the LWLock leans on a fence, which this cannot model.
     program = link(ROOT, tmp_path, variant, STRESS, "thread")
-    commits, syncs, overlaps = counts(run(program, "threads", "fsync", "0"))
-    assert 0 < syncs < commits
+    grouped, overlaps = counts(run(program, "threads", "fsync", "0"))
+    assert grouped > 0
     assert (overlaps > 0) == (variant == "wal-group-repaired")
-    assert counts(run(program, "threads", "open_sync", "0")) == (commits, 0, 0)
+    assert counts(run(program, "threads", "open_sync", "0"))[1] == 0
 
 
 @pytest.mark.parametrize("variant", SOUND)
 def test_processes_and_stray_posts_under_the_other_sanitizers(tmp_path, variant):
     program = link(ROOT, tmp_path, variant, STRESS, "address,undefined")
-    for method in ("fsync", "open_sync"):
-        assert counts(run(program, "processes", method, "300"))[0] > 0
+    assert counts(run(program, "processes", "fsync", "300"))[0] > 0
+    assert counts(run(program, "processes", "open_sync", "300"))[1] == 0
 
 
 @pytest.mark.parametrize("variant", ["wal-flush-lock", "wal-group"])
@@ -68,17 +68,13 @@ def test_the_patch_cannot_commit_under_open_sync(tmp_path, variant):
     ("file", "old", "new", "complaint"),
     [
         ("wal/log.h", "(position - 1) & ~", "position & ~", "survives"),
-        (
-            "wal/wal.c",
-            "port_store_release(&wal->logWriteResult",
-            "port_store(&wal->logWriteResult",
-            "data race",
-        ),
+        ("wal-group/group.h", "me, ORDER_FULL)", "me, ORDER_NONE)", "data race"),
     ],
 )
 def test_the_stress_test_sees_a_fault(copy, tmp_path, file, old, new, complaint):
     copy.edit(f"c_ref/{file}", old, new)
-    done = run(link(copy.root, tmp_path, "wal", STRESS, "thread"), "threads", "fsync", "0")
+    program = link(copy.root, tmp_path, "wal-group-repaired", STRESS, "thread")
+    done = run(program, "threads", "fsync", "0")
     assert done.returncode != 0
     assert complaint in done.stderr
 

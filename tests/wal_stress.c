@@ -4,7 +4,8 @@
  *   wal_stress threads|processes fsync|open_sync STRAY_POSTS_EVERY   0 for no stray posts
  *
  * The files are simulated, so that each commit can be tested against what a crash would leave.
- * Exits with 0 if all is well, and prints how many commits, syncs and writes during a sync it saw.
+ * Exits with 0 if all is well, and prints two counts: commits that waited for another backend's
+ * I/O and did none, and writes during a sync.
  */
 #define _DEFAULT_SOURCE
 #include <lockproof/wal.h>
@@ -49,7 +50,7 @@ static struct {
     _Atomic uint64_t written[SEGMENTS], synced[SEGMENTS]; /* how far, in each file */
     _Atomic bool syncing;
 
-    _Atomic unsigned long commits, syncs, overlaps;
+    _Atomic unsigned long grouped, overlaps;
     _Atomic int strays[BACKENDS];
 } *shared;
 
@@ -57,6 +58,7 @@ static struct {
 
 static lp_sync_method method;
 static unsigned stray_every;
+static _Thread_local bool did_io;
 
 static unsigned char byte_at(uint64_t position)
 {
@@ -80,6 +82,7 @@ void lp_WALWrite(lp_wal *wal, uint64_t from, uint64_t upto)
     for (uint64_t at = from; at < upto; at++)
         CHECK(shared->ring[at % RING] == byte_at(at));
     shared->next_to_write = upto;
+    did_io = true;
     SET(shared->written[from / SEGMENT], upto);
     if (method == LP_OPEN_SYNC)
         SET(shared->synced[from / SEGMENT], upto);
@@ -94,7 +97,7 @@ void lp_WALSync(lp_wal *wal, uint64_t segment)
     usleep(20);
     SET(shared->synced[segment / SEGMENT], covered);
     SET(shared->syncing, false);
-    COUNT(shared->syncs);
+    did_io = true;
 }
 
 /* What recovery would find after a crash now, given that it would find the log up to known. */
@@ -130,9 +133,13 @@ static void *backend(void *number)
         int dice = rand_r(&seed) % 16;
 
         if (dice < 10) {
+            bool due = lp_GetFlushRecPtr(&shared->wal) < record;
+
+            did_io = false;
             CHECK(lp_XLogFlush(&shared->wal, record, CALLER(me)));
             CHECK(record <= (durable = survives(durable)));
-            COUNT(shared->commits);
+            if (due && !did_io)
+                COUNT(shared->grouped);
         } else if (dice < 12) {
             lp_XLogBackgroundFlush(&shared->wal, record, dice == 10, CALLER(me));
             CHECK(record <= (dice == 10 ? lp_GetFlushRecPtr : lp_GetXLogWriteRecPtr)(&shared->wal));
@@ -211,6 +218,6 @@ int main(int argc, char **argv)
         CHECK(sem_getvalue(&shared->backends[b].sem, &posts) == 0 && posts == shared->strays[b]);
         lp_BackendDestroy(&shared->backends[b]);
     }
-    printf("%lu %lu %lu\n", GET(shared->commits), GET(shared->syncs), GET(shared->overlaps));
+    printf("%lu %lu\n", GET(shared->grouped), GET(shared->overlaps));
     return 0;
 }
