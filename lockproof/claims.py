@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from lockproof import schema
@@ -101,8 +102,6 @@ def _program_checks(
 ) -> Iterator[Check]:
     if file.harness is None:
         raise InputError(f"{family.tool} checks need a `harness`")
-    if protocol != REVIEW_PROTOCOL:
-        _existing(root, Path("c_ref", protocol, f"{protocol}.c"))
     catalogue = schema.read_toml(
         root / "harness" / file.harness / "scenarios.toml", schema.ScenariosFile
     )
@@ -113,7 +112,10 @@ def _program_checks(
         _existing(root, Path("harness", file.harness, "scenarios", entry.file))
         defines = {"BACKENDS": entry.backends, **entry.defines, **family.defines}
         scenario = Scenario(name, file.harness, entry.file, defines, entry.about)
-        for program in _programs(protocol, scenario, entry.directed, family):
+        base = Program(protocol, scenario, directed=entry.directed, variant=family.variant)
+        if protocol != REVIEW_PROTOCOL:
+            _existing(root, base.library)
+        for program in _programs(base, family):
             oracles = {*(entry.oracles or catalogue.oracles), "Assert", "NoCrash"}
             if program.memory == "rc11":
                 oracles.add("NoDataRace")
@@ -128,22 +130,22 @@ def _program_checks(
             )
 
 
-def _programs(
-    protocol: str, scenario: Scenario, directed: bool, family: schema.ProgramFamily
-) -> list[Program]:
+def _programs(base: Program, family: schema.ProgramFamily) -> list[Program]:
     if isinstance(family, schema.StepperFamily):
-        return [Program(protocol, scenario, preemptions=family.preemptions, directed=directed)]
-    if directed:
-        raise InputError(f"only the stepper runs the directed scenario {scenario.name}")
+        return [replace(base, preemptions=family.preemptions)]
+    if base.directed:
+        raise InputError(f"only the stepper runs the directed scenario {base.scenario.name}")
     if isinstance(family, schema.CbmcFamily):
-        return [Program(protocol, scenario, name, unwind=family.unwind) for name in family.memory]
+        return [replace(base, memory=name, unwind=family.unwind) for name in family.memory]
     if family.preemptions is not None and family.memory != ["sc"]:
         raise InputError('GenMC bounds preemptions only with memory = ["sc"]')
-    return [Program(protocol, scenario, name, family.preemptions) for name in family.memory]
+    return [replace(base, memory=name, preemptions=family.preemptions) for name in family.memory]
 
 
 def _program_id(tool: str, program: Program) -> str:
     parts = [tool] if tool == "stepper" else [tool, program.memory]
+    if program.variant:
+        parts.insert(0, program.variant)
     parts.append(program.scenario.name)
     if program.preemptions is not None:
         parts.append(f"p{program.preemptions}")

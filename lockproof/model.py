@@ -63,6 +63,12 @@ class Program:
     preemptions: int | None = None
     unwind: int = 1
     directed: bool = False
+    variant: str | None = None
+
+    @property
+    def library(self) -> Path:
+        name = f"{self.protocol}-{self.variant}" if self.variant else self.protocol
+        return Path("c_ref", name, f"{name}.c")
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,7 @@ class TlcFamily(Family):
 class ScenarioFamily(Family):
     scenarios: Names
     defines: Defines = {}
+    variant: Name | None = None
 
 
 class GenmcFamily(ScenarioFamily):

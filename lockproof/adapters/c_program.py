@@ -44,7 +44,7 @@ def stage(job: Job, copy_per_backend: bool = False) -> Staged:
         sources = job.subject.stage(folder, scenario.harness, copies)
     else:
         sources = Sources(
-            library=f"c_ref/{program.protocol}/{program.protocol}.c",
+            library=program.library.as_posix(),
             glue=f"harness/{scenario.harness}/c_ref_subject.c",
         )
     return Staged(
