@@ -1,0 +1,125 @@
+--------------------------- MODULE SinvalContract ---------------------------
+(***************************************************************************)
+(* What is claimed of the queue.  A formula with no brackets in front is   *)
+(* an invariant: true in every reachable state.  [][A]_vars is true of     *)
+(* every step, and P ~> Q is "whenever P, then or later Q".                *)
+(***************************************************************************)
+EXTENDS Sinval
+
+Lag(s, b) == s.seg.maxMsgNum - s.slot[b].nextMsgNum
+
+\* What b would get by reading to the end.
+Unread(s, b) ==
+    IF b \notin Listeners(s) THEN <<>>
+    ELSE IF s.slot[b].resetState THEN Reset
+    ELSE Ring(s, s.slot[b].nextMsgNum, Lag(s, b))
+
+\* Unless a reset awaits it, the ring holds for each backend just what it is owed, in order.
+\* Had it been given anything else, its inbox would be Garbled.
+NoLostMessage == \A b \in Listeners(Now) : slot[b].resetState \/ Unread(Now, b) = inbox[b]
+
+\* When its loop ends, a receive has got all that was sent before it began, or a reset.
+ReceiveCatchesUp ==
+    \A b \in Readers :
+        local[b].pc = "ReceiveSharedInvalidMessages: test pending" => local[b].due = 0
+
+\* Outside the read lock, the fast path hides nothing that a finished send has left.
+FlagCoversUnread ==
+    \A b \in Listeners(Now) :
+        (local[b].readLock # "shared" /\ Settled(Now, b) > 0) => slot[b].hasMessages
+
+\* An inbox becomes Reset only when its length plus the space requested exceeds the ring.
+ResetOnlyWhenFull == \A b \in Backends : slot[b].resetState => inbox[b] = Reset
+
+\* Rebasing changes no backend's messages, nor the fullness, nor the next slot to be written.
+WraparoundIsInvisible ==
+    LET seen(s) == <<[b \in Backends |-> Unread(s, b)], s.seg.maxMsgNum - s.seg.minMsgNum,
+                     s.seg.maxMsgNum % RingSize>>
+    IN  \A c \in Backends :
+            local[c].pc = "SICleanupQueue: wrap" => \A t \in Step(Now, c) : seen(t) = seen(Now)
+
+\* The counters stay in order, and within a ring's length of MSGNUMWRAPAROUND.
+CountersStayInRange ==
+    /\ 0 <= seg.minMsgNum /\ seg.minMsgNum <= seg.maxMsgNum
+    /\ seg.maxMsgNum < Wraparound + RingSize
+    /\ \A b \in Listeners(Now) :
+           slot[b].resetState \/ slot[b].nextMsgNum \in seg.minMsgNum..seg.maxMsgNum
+
+Abstract == INSTANCE Channel WITH
+    Messages <- 0..(Serials - 1), Capacity <- RingSize, LongestBatch <- WriteQuantum,
+    listeners <- Listeners(Now), inbox <- Each(LAMBDA b : Unread(Now, b))
+
+\* Read off the ring and the cursors, every step is one of the abstract channel, or changes nothing.
+RefinesChannel == Abstract!Spec
+
+\* While anyone is sending, batches keep being added.  No one writer is promised its turn.
+WritersProgress ==
+    \/ []<><<seg'.maxMsgNum > seg.maxMsgNum>>_vars
+    \/ <>[](\A b \in Writers : local[b].left = 0)
+
+-----------------------------------------------------------------------------
+(* The catch-up signal.                                                    *)
+
+FarBehind(b) == b \in Listeners(Now) /\ ~slot[b].resetState /\ Lag(Now, b) > SigThreshold
+Overlooked(b) == FarBehind(b) /\ ~slot[b].signaled
+
+\* A responsive backend that is far behind is in the end signalled, or catches up, or is reset.
+ChainReachesEveryone == \A b \in Readers \ Stuck : Overlooked(b) ~> ~Overlooked(b)
+
+\* The same, from a moment when a signal is on its way to anyone.
+StartedChainFinishes == \A b \in Readers \ Stuck : (Overlooked(b) /\ flying # {}) ~> ~Overlooked(b)
+
+\* A responsive backend that has been signalled does not stay far behind.
+SignalIsAnswered == \A b \in Readers \ Stuck : (FarBehind(b) /\ slot[b].signaled) ~> ~FarBehind(b)
+
+CatchingUp(b) ==
+    local[b].call = "ReceiveSharedInvalidMessages" /\ local[b].pending /\ FarBehind(b)
+
+\* At most one backend that is far behind is reading with a signal in hand.
+OneCatchUpAtATime == Cardinality({b \in Readers : CatchingUp(b)}) <= 1
+
+InCleanup(b) ==
+    local[b].pc \in {"SICleanupQueue: write lock", "SICleanupQueue", "SICleanupQueue: wrap"}
+HandingOver(b) == InCleanup(b) /\ local[b].left = 0
+
+\* A chain is a signal on its way, or in hand, or being passed on.
+Chains ==
+    Cardinality(flying) + Cardinality({b \in Readers : local[b].pending})
+        + Cardinality({b \in Readers : HandingOver(b)})
+
+\* Only a writer's step adds a chain, and only one.  Readers pass chains on, or end them.
+OnlyWritersStartChains ==
+    [][\/ Chains' <= Chains
+       \/ Chains' = Chains + 1 /\ \E w \in Writers : local[w].left > 0 /\ local'[w] # local[w]]_vars
+
+\* A step signals one backend at most: the furthest of those far behind that have no signal yet.
+SignalsOneLaggard ==
+    [][LET new == flying' \ flying
+       IN  /\ Cardinality(new) <= 1
+           /\ \A b \in new :
+                  /\ Overlooked(b)
+                  /\ \A o \in Readers :
+                         (Overlooked(o) /\ ~slot'[o].resetState) => Lag(Now, o) <= Lag(Now, b)]_vars
+
+-----------------------------------------------------------------------------
+(* These are meant to fail.  Each counterexample shows a state reached.    *)
+
+\* No backend is ever reset.
+NeverResets == \A b \in Backends : ~slot[b].resetState
+
+\* No signal ever arrives.
+NeverSignals == \A b \in Backends : ~local[b].pending
+
+\* A reader's cleanup never signals another reader.
+NeverHandsOver ==
+    [][\A b \in Readers : (HandingOver(b) /\ local'[b].pc = "idle") => flying' \ flying \subseteq {b}]_vars
+
+\* The counters are never rebased under a backend that has messages to read.
+NeverWraps ==
+    [][seg'.maxMsgNum < seg.maxMsgNum => \A b \in Tracked(Now) : Lag(Now, b) = 0 \/ slot'[b].resetState]_vars
+
+\* No reader copies messages while a writer adds some.
+ReadsAndWritesNeverOverlap ==
+    ~\E r \in Readers, w \in Writers :
+        local[r].pc = "SIGetDataEntries: copy" /\ local[w].pc = "SIInsertDataEntries: set maxMsgNum"
+=============================================================================
