@@ -1,5 +1,5 @@
 ------------------------------ MODULE MCSinval ------------------------------
-EXTENDS SinvalReduced
+EXTENDS SinvalReduced, SinvalReached
 
 \* For SYMMETRY: backends that have the same roles are interchangeable.
 Roles(b) == <<b \in Writers, b \in Readers, b \in Stuck, b \in Transient>>

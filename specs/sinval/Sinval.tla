@@ -42,24 +42,25 @@ ASSUME SigThreshold \in 0..(RingSize - 1) /\ ReadBatch > 0 /\ LongestSend > 0
 
 \* Serial numbers that repeat every second lap keep the states finite, while each store still differs
 \* from what it overwrites.  A model that is only about signals makes all messages alike.
-ASSUME Serials \in {1, 2 * RingSize}
+SignalsOnly == Serials = 1
+ASSUME SignalsOnly \/ Serials = 2 * RingSize
 
 Reset == <<-1>>    \* what SIGetDataEntries gives in place of messages
 Garbled == <<-2>>  \* the inbox of a backend that was given something else than it was owed
 
 VARIABLES
-    seg,     \* SISeg
-    slot,    \* slot[b]: b's ProcState
-    local,   \* local[b]: where b is in the code, and its private variables
-    flying,  \* the backends for which a catch-up signal is on its way
-    serial,  \* of the next message.  This and the next are bookkeeping, and steer nothing.
-    inbox    \* inbox[b]: what b is owed, by the rules of Channel.tla
-vars == <<seg, slot, local, flying, serial, inbox>>
+    seg,       \* SISeg
+    slot,      \* slot[b]: b's ProcState
+    local,     \* local[b]: where b is in the code, and its private variables
+    inFlight,  \* the backends for which a catch-up signal is on its way
+    serial,    \* of the next message.  This and the next are bookkeeping, and steer nothing.
+    inbox      \* inbox[b]: what b is owed, by the rules of Channel.tla
+vars == <<seg, slot, local, inFlight, serial, inbox>>
 
-Now == [seg |-> seg, slot |-> slot, local |-> local, flying |-> flying, serial |-> serial,
+Now == [seg |-> seg, slot |-> slot, local |-> local, inFlight |-> inFlight, serial |-> serial,
         inbox |-> inbox]
 Become(s) ==
-    /\ seg' = s.seg /\ slot' = s.slot /\ local' = s.local /\ flying' = s.flying
+    /\ seg' = s.seg /\ slot' = s.slot /\ local' = s.local /\ inFlight' = s.inFlight
     /\ serial' = s.serial /\ inbox' = s.inbox
 
 \* The cursor of an absent, reset or sendOnly backend means nothing, and is kept at 0 here.
@@ -91,7 +92,7 @@ Init ==
     /\ seg = [minMsgNum |-> 0, maxMsgNum |-> 0, nextThreshold |-> CleanupMin,
               buffer |-> TLCEval([i \in 0..(RingSize - 1) |-> (RingSize + i) % Serials])]
     /\ slot = Each(LAMBDA b : Joined(b, 0)) /\ local = Each(LAMBDA b : Idle)
-    /\ flying = {} /\ serial = 0 /\ inbox = Each(LAMBDA b : <<>>)
+    /\ inFlight = {} /\ serial = 0 /\ inbox = Each(LAMBDA b : <<>>)
 
 -----------------------------------------------------------------------------
 
@@ -218,7 +219,7 @@ EndCleanup(s, b) ==
         t == [s EXCEPT !.seg.nextThreshold =
                            IF numMsgs < CleanupMin THEN CleanupMin
                            ELSE (numMsgs \div CleanupQuantum + 1) * CleanupQuantum,
-                       !.slot = Each(marked), !.flying = @ \cup needSig,
+                       !.slot = Each(marked), !.inFlight = @ \cup needSig,
                        !.local[b].needSig = {}, !.local[b].readLock = "none"]
     IN  IF Batch(s, b) = 0 THEN Return(t, b)
         ELSE IF needSig = {} THEN CheckRoom(t, b)
@@ -241,7 +242,7 @@ Cleanup_Relock(s, b) == Insert_Lock(s, b)
 
 \* HandleCatchupInterrupt, at any later time.  Signals on their way to one backend merge.
 Signalled(s, b) ==
-    IF b \in s.flying THEN {[s EXCEPT !.flying = @ \ {b}, !.local[b].pending = TRUE]} ELSE {}
+    IF b \in s.inFlight THEN {[s EXCEPT !.inFlight = @ \ {b}, !.local[b].pending = TRUE]} ELSE {}
 
 -----------------------------------------------------------------------------
 (* SIGetDataEntries, in the loop of ReceiveSharedInvalidMessages.          *)
@@ -289,7 +290,8 @@ Join(s, b) ==
 \* A signal is for a process, so the slot's next owner does not get it.
 Leave(s, b) ==
     IF WriteLockFree(s)
-    THEN {[s EXCEPT !.slot[b] = Vacant, !.local[b] = Idle, !.flying = @ \ {b}, !.inbox[b] = <<>>]}
+    THEN {[s EXCEPT !.slot[b] = Vacant, !.local[b] = Idle, !.inFlight = @ \ {b},
+                    !.inbox[b] = <<>>]}
     ELSE {}
 
 -----------------------------------------------------------------------------
@@ -324,7 +326,7 @@ Sends(s, b) ==
 Receives(s, b) ==
     IF b \in Readers \ Stuck /\ Ready(s, b)
     THEN {[Enter(s, b, "ReceiveSharedInvalidMessages", "SIGetDataEntries")
-              EXCEPT !.local[b].due = Settled(s, b)]}
+              EXCEPT !.local[b].due = IF SignalsOnly THEN 0 ELSE Settled(s, b)]}
     ELSE {}
 
 ComesOrGoes(s, b) ==

@@ -3,7 +3,7 @@
 (* Two smaller models, for more backends.  Both are made of Sinval.tla's   *)
 (* own steps, run several at a time.                                       *)
 (***************************************************************************)
-EXTENDS SinvalContract
+EXTENDS SinvalSignals
 
 (* The coarse model runs a backend until it holds no lock.  Each of its    *)
 (* behaviours is one of Spec, so what it refutes is refuted.  It leaves    *)
@@ -37,7 +37,7 @@ RunsOn == {"SIGetDataEntries: lock", "SIGetDataEntries: copy", "SICleanupQueue"}
 BetweenCalls ==
     {"SIGetDataEntries", "ReceiveSharedInvalidMessages: test pending", "SIInsertDataEntries"}
 Forget(s, b) ==
-    [(IF s.local[b].pc \in BetweenCalls THEN Return(s, b) ELSE s) EXCEPT !.flying = {},
+    [(IF s.local[b].pc \in BetweenCalls THEN Return(s, b) ELSE s) EXCEPT !.inFlight = {},
                                                                          !.local[b].due = 0]
 
 RECURSIVE QueueStep(_, _)

@@ -60,6 +60,7 @@ typedef struct lp_sinval {
     _Atomic uint32_t msgnumLock;
     int minMsgNum, maxMsgNum, nextThreshold;
     int slots;
+    int padding; /* spelt out, or GenMC's traces misname every later field */
     lp_sinval_message buffer[LP_SINVAL_RING];
     lp_sinval_slot slot[LP_SINVAL_SLOTS];
 } lp_sinval;

@@ -30,7 +30,7 @@
 #define LAST (BACKENDS - 1)
 #define DELIVERY (seen[LAST].messages > READ_BY_ALL + UNREAD)
 #define RESET (seen[LAST].resets > 0)
-#define WRAPAROUND (DELIVERY && queue.maxMsgNum < LP_SINVAL_WRAPAROUND)
+#define WRAPAROUND (DELIVERY && !RESET && queue.maxMsgNum < (int)port_load(&begun[0]))
 #define HAND_OVER (seen[LAST - 1].signals_sent > 0) /* by a backend that sends nothing */
 
 void scenario_setup(void)

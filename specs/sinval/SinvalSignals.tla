@@ -1,0 +1,51 @@
+---------------------------- MODULE SinvalSignals ----------------------------
+(***************************************************************************)
+(* What is claimed of the catch-up signal, true or not.  SinvalContract    *)
+(* has a key to the formulas.                                              *)
+(***************************************************************************)
+EXTENDS SinvalContract
+
+FarBehind(b) == b \in Tracked(Now) /\ Lag(Now, b) > SigThreshold
+Overlooked(b) == FarBehind(b) /\ ~slot[b].signaled
+
+\* A responsive backend that is far behind is in the end signalled, or catches up, or is reset.
+ChainReachesEveryone == \A b \in Readers \ Stuck : Overlooked(b) ~> ~Overlooked(b)
+
+\* The same as ChainReachesEveryone, but only from a moment when a signal is on its way to anyone.
+StartedChainFinishes ==
+    \A b \in Readers \ Stuck : (Overlooked(b) /\ inFlight # {}) ~> ~Overlooked(b)
+
+\* A responsive backend that has been signalled does not stay far behind.
+SignalIsAnswered ==
+    \A b \in Readers \ Stuck : (FarBehind(b) /\ slot[b].signaled) ~> ~FarBehind(b)
+
+\* At most one backend that is far behind is reading with a signal in hand.
+OneCatchUpAtATime ==
+    LET reading == {b \in Readers : local[b].call = "ReceiveSharedInvalidMessages"}
+    IN  Cardinality({b \in reading : local[b].pending /\ FarBehind(b)}) <= 1
+
+HandingOver(b) ==
+    /\ local[b].call = "ReceiveSharedInvalidMessages"
+    /\ local[b].pc \in {"SICleanupQueue: write lock", "SICleanupQueue", "SICleanupQueue: wrap"}
+
+Chains ==
+    Cardinality(inFlight) + Cardinality({b \in Readers : local[b].pending})
+        + Cardinality({b \in Readers : HandingOver(b)})
+
+\* A chain is a signal on its way, or in hand, or being passed on.  Only a writer's step adds one,
+\* and only one.  Readers pass chains on, or end them.
+OnlyWritersStartChains ==
+    [][\/ Chains' <= Chains
+       \/ /\ Chains' = Chains + 1
+          /\ \E w \in Writers : local[w].left > 0 /\ local'[w] # local[w]]_vars
+
+NewlySignalled == {b \in Readers : ~slot[b].signaled /\ slot'[b].signaled}
+
+\* A step signals one backend at most: the furthest of those far behind that have no signal yet.
+SignalsOneLaggard ==
+    [][/\ Cardinality(NewlySignalled) <= 1
+       /\ \A b \in NewlySignalled :
+              /\ FarBehind(b)
+              /\ \A o \in Readers :
+                     (Overlooked(o) /\ ~slot'[o].resetState) => Lag(Now, o) <= Lag(Now, b)]_vars
+=============================================================================
