@@ -18,6 +18,13 @@ void lp_LWLockInitialize(lp_lwlock *lock)
 bool lp_LWLockAcquire(lp_lwlock *lock, lp_mode mode, lp_backend *backends, int me)
 {
     (void)backends, (void)me;
+#ifdef NO_CLEANUP
+    /* Proves that no cleanup runs, which spares CBMC the cost of its code. */
+    if (lock == &queue.readLock && mode == LP_EXCLUSIVE) {
+        ORACLE(Assert, false, "a cleanup runs in a scenario that is meant to have none");
+        __CPROVER_assume(false);
+    }
+#endif
     if (mode == LP_SHARED) {
         uint32_t increment = 1;
 

@@ -347,18 +347,26 @@ Spec == Init /\ [][NextWith(Step)]_vars
 (* Fairness.  All of it is weak: what stays possible does happen.  So no   *)
 (* lock is assumed to be fair.                                             *)
 
-\* Calls go on, signals arrive, and an idle reader that is not Stuck answers its signal, as in
-\* ProcessCatchupInterrupt.  Nobody has to send, or to receive unasked.
+\* This is WF_vars(OneOf(step(Now, b))), spelt out because TLC is very slow at its ENABLED.
+Fair(step(_, _), b) == []<>(step(Now, b) = {}) \/ []<><<OneOf(step(Now, b))>>_vars
+
+\* ProcessCatchupInterrupt.
+Answers(s, b) == IF s.local[b].pending THEN Receives(s, b) ELSE {}
+
+\* Calls go on, signals arrive, and an idle reader that is not Stuck answers its signal.  Nobody
+\* has to send, or to receive unasked.
 Responsive(step(_, _)) ==
-    /\ \A b \in Backends : WF_vars(OneOf(step(Now, b)))
-    /\ \A b \in Readers : WF_vars(OneOf(Signalled(Now, b)))
-    /\ \A b \in Readers \ Stuck : WF_vars(local[b].pending /\ OneOf(Receives(Now, b)))
-WritesGoOn == WF_vars(\E b \in Writers : OneOf(Sends(Now, b)))
+    /\ \A b \in Backends : Fair(step, b)
+    /\ \A b \in Readers : Fair(Signalled, b)
+    /\ \A b \in Readers \ Stuck : Fair(Answers, b)
+WritesGoOn == \A b \in Writers : Fair(Sends, b)
 
 FairSpec == Spec /\ Responsive(Step)
 BusySpec == FairSpec /\ WritesGoOn
 
 \* Only senders and lock holders have to go on.  Any reader may stop for good anywhere else.
-Obliged(b) == local[b].left > 0 \/ local[b].writeLock \/ local[b].readLock # "none"
-StallingSpec == Spec /\ \A b \in Backends : WF_vars(Obliged(b) /\ OneOf(Step(Now, b)))
+Obliged(s, b) ==
+    IF s.local[b].left > 0 \/ s.local[b].writeLock \/ s.local[b].readLock # "none"
+    THEN Step(s, b) ELSE {}
+StallingSpec == Spec /\ \A b \in Backends : Fair(Obliged, b)
 =============================================================================

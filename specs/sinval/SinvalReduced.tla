@@ -22,6 +22,7 @@ CoarseStep(s, b) ==
 
 CoarseSpec == Init /\ [][NextWith(CoarseStep)]_vars
 FairCoarseSpec == CoarseSpec /\ Responsive(CoarseStep)
+BusyCoarseSpec == FairCoarseSpec /\ WritesGoOn
 
 -----------------------------------------------------------------------------
 (* The queue model is sinvaladt.c without sinval.c.  Any reader may call   *)

@@ -1,41 +1,54 @@
 /*
- * The least in which a writer and a reader can meet, for CBMC. One message is unread at the start.
- * Backend 0 sends another while backend 1 fetches, and backend 1 fetches once more at the end.
+ * The least in which a writer and a reader can meet. One message is unread at the start, and
+ * backend 0 sends another while backend 1 fetches.
+ *
+ * This is for CBMC, which pays dearly for each shared access. So it does without oracles.h, and at
+ * the end it looks at the reader's flag where other scenarios would receive again. FAST_PATH
+ * is 0 for a variant whose readers ignore that flag.
  */
-#include "oracles.h"
+#include "subject.h"
 
-static void fetch(int me)
+#define FIRST 100
+#define SECOND 101
+
+static const lp_sinval_hooks no_hooks;
+static lp_sinval_message fetched[2];
+static int fetched_count;
+
+static void send(lp_sinval_message message)
 {
-    lp_sinval_message messages[2];
-    int count = lp_SIGetDataEntries(&queue, messages, 2, NO_BACKENDS, me);
-
-    ORACLE(NoLostMessage, count != LP_SINVAL_RESET, "a backend was reset with room left");
-    for (int i = 0; i < 2; i++)
-        if (i < count)
-            got_message(0, me, messages[i]);
+    lp_SendSharedInvalidMessages(&queue, &message, 1, &no_hooks, NO_BACKENDS, 0);
 }
 
 void scenario_setup(void)
 {
     lp_SharedInvalShmemInit(&queue, BACKENDS);
-    join(0, true);
-    join(1, false);
-    send(0, 1);
+    (void)lp_SharedInvalBackendInit(&queue, false, NO_BACKENDS, 1);
+    (void)lp_SharedInvalBackendInit(&queue, true, NO_BACKENDS, 0);
+    send(FIRST);
 }
 
 void scenario_backend(int me)
 {
     if (me == 0)
-        send(me, 1);
+        send(SECOND);
     else
-        fetch(me);
+        fetched_count = lp_SIGetDataEntries(&queue, fetched, 2, NO_BACKENDS, 1);
+}
+
+void scenario_stuck(void)
+{
+    ORACLE(NoHang, false, "a backend waits for a lock that nobody will release");
 }
 
 void scenario_finish(void)
 {
-#ifdef WITNESS
-    ORACLE(Witness, seen[1].messages < 2, "the reader got the new message at once");
-#endif
-    fetch(1);
-    require_caught_up(1, 0, 2);
+    int count = fetched_count;
+    bool will_look = !FAST_PATH || port_load(&queue.slot[1].hasMessages);
+
+    ORACLE(NoLostMessage,
+           (count < 1 || fetched[0] == FIRST) && (count < 2 || fetched[1] == SECOND),
+           "a backend got something other than its next message");
+    ORACLE(ReceiveCatchesUp, count == 2 || (count == 1 && will_look),
+           "a receive would miss a message that was sent before it");
 }
