@@ -28,7 +28,8 @@ static int SICleanupQueue_sweep(lp_sinval *queue, int wanted)
     return laggard;
 }
 
-/* An untracked cursor is left alone. It never advances, so rebasing it would overflow in the end. */
+/* An untracked cursor is left alone. It never advances, so rebasing it would overflow in the end.
+ */
 static void SICleanupQueue_rebase(lp_sinval *queue)
 {
     queue->minMsgNum -= LP_SINVAL_WRAPAROUND;

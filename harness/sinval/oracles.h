@@ -59,7 +59,8 @@ static void got_reset(void *context, int me)
     for (int sender = 0; sender < BACKENDS; sender++)
         unread_or_asked += seen[me].excused[sender] - seen[me].next[sender];
     seen[me].resets++;
-    ORACLE(ResetOnlyWhenFull, unread_or_asked > LP_SINVAL_RING, "a backend was reset with room left");
+    ORACLE(ResetOnlyWhenFull, unread_or_asked > LP_SINVAL_RING,
+           "a backend was reset with room left");
 }
 
 static void sent_signal(void *context, int backend)

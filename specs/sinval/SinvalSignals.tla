@@ -19,10 +19,10 @@ StartedChainFinishes ==
 SignalIsAnswered ==
     \A b \in Readers \ Stuck : (FarBehind(b) /\ slot[b].signaled) ~> ~FarBehind(b)
 
-\* At most one backend that is far behind is reading with a signal in hand.
+\* Of the backends that hold the read lock, at most one is far behind and has a signal in hand.
 OneCatchUpAtATime ==
-    LET reading == {b \in Readers : local[b].call = "ReceiveSharedInvalidMessages"}
-    IN  Cardinality({b \in reading : local[b].pending /\ FarBehind(b)}) <= 1
+    LET reading == {b \in Readers : local[b].readLock = "shared"}
+    IN  Cardinality({b \in reading : FarBehind(b) /\ slot[b].signaled /\ local[b].pending}) <= 1
 
 HandingOver(b) ==
     /\ local[b].call = "ReceiveSharedInvalidMessages"

@@ -46,8 +46,7 @@ void scenario_finish(void)
     int count = fetched_count;
     bool will_look = !FAST_PATH || port_load(&queue.slot[1].hasMessages);
 
-    ORACLE(NoLostMessage,
-           (count < 1 || fetched[0] == FIRST) && (count < 2 || fetched[1] == SECOND),
+    ORACLE(NoLostMessage, (count < 1 || fetched[0] == FIRST) && (count < 2 || fetched[1] == SECOND),
            "a backend got something other than its next message");
     ORACLE(ReceiveCatchesUp, count == 2 || (count == 1 && will_look),
            "a receive would miss a message that was sent before it");
