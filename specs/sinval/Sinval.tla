@@ -40,8 +40,8 @@ ASSUME Wraparound > 0 /\ Wraparound % RingSize = 0
 ASSUME {CleanupMin, CleanupQuantum, WriteQuantum} \subseteq 1..(RingSize - 1)
 ASSUME SigThreshold \in 0..(RingSize - 1) /\ ReadBatch > 0 /\ LongestSend > 0
 
-\* Serial numbers that repeat every second lap keep the states finite, while each store still differs
-\* from what it overwrites.  A model that is only about signals makes all messages alike.
+\* Serial numbers that repeat every second lap keep the states finite, while each store still
+\* differs from what it overwrites.  A model that is only about signals makes all messages alike.
 SignalsOnly == Serials = 1
 ASSUME SignalsOnly \/ Serials = 2 * RingSize
 
