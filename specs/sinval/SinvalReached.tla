@@ -5,15 +5,17 @@
 (***************************************************************************)
 EXTENDS SinvalSignals
 
-\* No backend is ever reset while another is spared.
-NeverResets == Tracked(Now) # {} => \A b \in Backends : ~slot[b].resetState
+\* No cleanup resets one backend and spares another.
+NeverResets ==
+    [][\A a, b \in Tracked(Now) : slot'[a].resetState = slot'[b].resetState]_vars
 
 \* No signal ever arrives.
 NeverSignals == \A b \in Backends : ~local[b].pending
 
-\* A reader's cleanup never signals another reader.
+\* A reader that has caught up never signals another.
 NeverHandsOver ==
-    [][\A b \in Readers : (HandingOver(b) /\ ~HandingOver(b)') => NewlySignalled \subseteq {b}]_vars
+    [][\A b \in Tracked(Now) :
+           (Lag(Now, b) = 0 /\ HandingOver(b) /\ ~HandingOver(b)') => NewlySignalled = {}]_vars
 
 \* The counters are never rebased under a backend that has messages to read.
 NeverWraps ==
