@@ -347,8 +347,9 @@ Spec == Init /\ [][NextWith(Step)]_vars
 (* Fairness.  All of it is weak: what stays possible does happen.  So no   *)
 (* lock is assumed to be fair.                                             *)
 
-\* This is WF_vars(OneOf(step(Now, b))), spelt out because TLC is very slow at its ENABLED.
-Fair(step(_, _), b) == []<>(step(Now, b) = {}) \/ []<><<OneOf(step(Now, b))>>_vars
+\* This is WF_vars(OneOf(step(Now, b))), spelt out because TLC is very slow at its ENABLED.  A step
+\* that changes nothing counts as a wait, or a backend that loops in place would be ruled out.
+Fair(step(_, _), b) == []<>(step(Now, b) \subseteq {Now}) \/ []<><<OneOf(step(Now, b))>>_vars
 
 \* ProcessCatchupInterrupt.
 Answers(s, b) == IF s.local[b].pending THEN Receives(s, b) ELSE {}
