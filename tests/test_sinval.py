@@ -107,7 +107,7 @@ def test_the_harness_compiles_with_no_warning(tmp_path):
 def test_the_unfenced_trace_shows_an_old_message(copy):
     outcome = copy.outcome("sinval/unfenced-genmc-rc11-second-lap")
     remarks = [step.remark for step in outcome.violation_of("NoLostMessage").trace.steps]
-    assert "reads a stale queue.buffer[0] = 100" in remarks
+    assert "reads a stale queue.buffer[0].message = 100" in remarks
 
 
 @needs_genmc

@@ -10,7 +10,7 @@
 
 static void SIInsertDataEntries_store(lp_sinval *queue, int place, lp_sinval_message message)
 {
-    port_store((_Atomic lp_sinval_message *)&queue->buffer[place], message);
+    port_store((_Atomic lp_sinval_message *)&MESSAGE_AT(place), message);
 }
 
 static void SIInsertDataEntries_publish(lp_sinval *queue, int max)
@@ -30,5 +30,5 @@ static int SIGetDataEntries_max(lp_sinval *queue)
 
 static lp_sinval_message SIGetDataEntries_load(lp_sinval *queue, int place)
 {
-    return port_load((_Atomic lp_sinval_message *)&queue->buffer[place]);
+    return port_load((_Atomic lp_sinval_message *)&MESSAGE_AT(place));
 }

@@ -90,8 +90,8 @@ static void SIInsertDataEntries(lp_sinval *queue, const lp_sinval_message *messa
 
     /* After maxMsgNum. Otherwise a reader could clear its flag, and then find nothing new. */
     for (int b = 0; b < queue->slots; b++)
-        if (queue->slot[b].active && !queue->slot[b].sendOnly)
-            port_store(&queue->slot[b].hasMessages, true);
+        if (SLOT(b, active) && !SLOT(b, sendOnly))
+            port_store(&SLOT(b, hasMessages), true);
     lp_LWLockRelease(&queue->writeLock, LP_EXCLUSIVE, backends, me);
 }
 

@@ -34,6 +34,10 @@ _Static_assert(LP_SINVAL_WRAPAROUND > 0 && LP_SINVAL_WRAPAROUND <= 1 << 30 &&
 
 #define NO_SIGNAL (-1)
 
+/* CBMC needs port_field. Under PSO it does not let a store at an unknown index be overtaken. */
+#define MESSAGE_AT(place) port_field(queue->buffer, place, message)
+#define SLOT(b, field) port_field(queue->slot, b, field)
+
 /* Nobody else's cursor means anything. */
 static inline bool tracked(const lp_sinval_slot *slot)
 {

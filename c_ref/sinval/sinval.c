@@ -24,7 +24,7 @@ static void SpinLockRelease(_Atomic uint32_t *lock)
 
 static void SIInsertDataEntries_store(lp_sinval *queue, int place, lp_sinval_message message)
 {
-    queue->buffer[place] = message;
+    MESSAGE_AT(place) = message;
 }
 
 static void SIInsertDataEntries_publish(lp_sinval *queue, int max)
@@ -50,5 +50,5 @@ static int SIGetDataEntries_max(lp_sinval *queue)
 
 static lp_sinval_message SIGetDataEntries_load(lp_sinval *queue, int place)
 {
-    return queue->buffer[place];
+    return MESSAGE_AT(place);
 }

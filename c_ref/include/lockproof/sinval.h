@@ -61,7 +61,9 @@ typedef struct lp_sinval {
     int minMsgNum, maxMsgNum, nextThreshold;
     int slots;
     int padding; /* spelt out, or GenMC's traces misname every later field */
-    lp_sinval_message buffer[LP_SINVAL_RING];
+    struct {
+        lp_sinval_message message;
+    } buffer[LP_SINVAL_RING];
     lp_sinval_slot slot[LP_SINVAL_SLOTS];
 } lp_sinval;
 

@@ -26,7 +26,7 @@ void scenario_setup(void)
     lp_SharedInvalShmemInit(&queue, BACKENDS);
     (void)lp_SharedInvalBackendInit(&queue, false, NO_BACKENDS, 1);
     (void)lp_SharedInvalBackendInit(&queue, true, NO_BACKENDS, 0);
-    queue.buffer[1] = A_LAP_OLD;
+    queue.buffer[1].message = A_LAP_OLD;
     send(FIRST);
 }
 
