@@ -4,9 +4,9 @@
 (* under sequential consistency.  channel/Channel.tla is its contract.     *)
 (*                                                                         *)
 (* Writers add to a ring, and each reader follows with its own cursor.     *)
-(* When the ring is short of room, a cleanup resets the readers that are   *)
-(* in the way.  Before that it signals the one furthest behind, which      *)
-(* catches up and then runs a cleanup itself, to pass the signal on.       *)
+(* As the ring fills, a cleanup signals the reader furthest behind, which  *)
+(* catches up and then runs a cleanup itself, to pass the signal on.  When *)
+(* the ring is short of room, a cleanup resets the readers in the way.     *)
 (*                                                                         *)
 (* A step is one lock acquisition, or one access that the two LWLocks do   *)
 (* not order, with the plain code and the releases that follow it.  An     *)
@@ -46,7 +46,7 @@ SignalsOnly == Serials = 1
 ASSUME SignalsOnly \/ Serials = 2 * RingSize
 
 Reset == <<-1>>    \* what SIGetDataEntries gives in place of messages
-Garbled == <<-2>>  \* the inbox of a backend that was given something else than it was owed
+Garbled == <<-2>>  \* the inbox of a backend that was given something that it was not owed
 
 VARIABLES
     seg,       \* SISeg
