@@ -64,6 +64,12 @@ class Program:
     unwind: int = 1
     directed: bool = False
     view: str | None = None  # a file to compile after the library, relative to the suite's root
+    variant: str | None = None
+
+    @property
+    def library(self) -> Path:
+        name = f"{self.protocol}-{self.variant}" if self.variant else self.protocol
+        return Path("c_ref", name, f"{name}.c")
 
 
 @dataclass(frozen=True)

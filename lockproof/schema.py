@@ -43,6 +43,7 @@ class MirrorFamily(Family):
 class ScenarioFamily(Family):
     scenarios: Names
     defines: Defines = {}
+    variant: Name | None = None
 
 
 class GenmcFamily(ScenarioFamily):
