@@ -5,7 +5,7 @@ set -eux
 ruff check .
 ruff format --check .
 mypy
-find c_ref harness tests -name '*.[ch]' -exec clang-format --dry-run --Werror {} +
+find c_ref harness proofs tests -name '*.[ch]' -exec clang-format --dry-run --Werror {} +
 
 lockproof doctor --fetch
 lockproof check

@@ -22,6 +22,7 @@ from lockproof.model import (
     matches,
     require_matches,
 )
+from lockproof.proofs.checks import proof_checks
 
 REVIEW_PROTOCOL = "postgres"
 
@@ -51,6 +52,8 @@ def _claims_in(root: Path, path: Path) -> tuple[Claim, ...]:
         for family in file.checks:
             if isinstance(family, schema.TlcFamily):
                 checks += _model_checks(root, protocol, file, family)
+            elif isinstance(family, schema.ProofFamily):
+                checks += proof_checks(root, protocol, file, family)
             else:
                 checks += _program_checks(root, protocol, file, family)
         _require_unique("check", (check.id for check in checks))

@@ -45,6 +45,27 @@ class Model:
 
 
 @dataclass(frozen=True)
+class Proof:
+    """What Z3 proves: this model's invariants, whatever its constants."""
+
+    instance: Model
+
+
+@dataclass(frozen=True)
+class StepProof:
+    """What CBMC proves of one call: a function of a file in proofs/, over a library."""
+
+    library: Path
+    file: Path
+    function: str
+    defines: Mapping[str, int | str]
+    unwind: int
+    loops: Mapping[str, int]
+    solver: str
+    pointer_checks: bool
+
+
+@dataclass(frozen=True)
 class Scenario:
     name: str
     harness: str
@@ -70,7 +91,7 @@ class Check:
     id: str
     tool: str
     tier: Tier
-    target: Model | Program
+    target: Model | Program | Proof | StepProof
     properties: frozenset[str]
     bounds: Bounds
     seconds: int  # a rough guess at its cost, so that long checks start first

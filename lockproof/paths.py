@@ -8,7 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
-SUITE_FOLDERS = ("specs", "models", "c_ref", "harness")
+SUITE_FOLDERS = ("specs", "models", "c_ref", "harness", "proofs")
 
 
 def suite_root() -> Path:

@@ -31,6 +31,28 @@ class TlcFamily(Family):
     models: Names
 
 
+class Z3Family(Family):
+    tool: Literal["z3"]
+    module: Identifier
+
+
+class StepFamily(Family):
+    tool: Literal["cbmc-step"]
+    file: Annotated[str, StringConstraints(pattern=r"^[a-z0-9-]+/\w+\.c$")]
+    steps: Names
+    property: Identifier
+    defines: Defines = {}
+    unwind: int = Field(default=3, ge=1)
+    loops: dict[
+        Annotated[str, StringConstraints(pattern=r"^\w+\.\d+$")], Annotated[int, Field(ge=1)]
+    ] = {}
+    solver: Literal["sat", "z3"] = "sat"
+    pointer_checks: bool = True
+
+
+ProofFamily = Z3Family | StepFamily
+
+
 class ScenarioFamily(Family):
     scenarios: Names
     defines: Defines = {}
@@ -73,7 +95,7 @@ class ClaimsFile(Table):
     harness: Name | None = None
     show: list[Text] = []
     claims: list[ClaimEntry] = Field(min_length=1)
-    checks: list[Annotated[TlcFamily | ProgramFamily, Field(discriminator="tool")]]
+    checks: list[Annotated[TlcFamily | ProofFamily | ProgramFamily, Field(discriminator="tool")]]
 
 
 class ScenarioEntry(Table):

@@ -2,13 +2,20 @@
 
 from collections.abc import Callable
 
-from lockproof.adapters import cbmc, genmc, stepper, tlc
+from lockproof.adapters import cbmc, cbmc_step, genmc, stepper, tlc, z3
 from lockproof.adapters.job import Job
+from lockproof.model import StepProof
 from lockproof.results import Outcome
+
+
+def _cbmc(job: Job) -> Outcome:
+    return cbmc_step.run(job) if isinstance(job.check.target, StepProof) else cbmc.run(job)
+
 
 ADAPTERS: dict[str, Callable[[Job], Outcome]] = {
     "tlc": tlc.run,
     "genmc": genmc.run,
-    "cbmc": cbmc.run,
+    "cbmc": _cbmc,
     "stepper": stepper.run,
+    "z3": z3.run,
 }

@@ -30,7 +30,7 @@ HARNESS_UNWIND = 16
 def run(job: Job) -> Outcome:
     staged = c_program.stage_as_one_unit(job)
     command = [*job.tool.command, "--json-ui", *staged.flags, c_program.UNIT]
-    loops = _section(job.shell.run([*command, "--show-loops"]), "loops")
+    loops = section(job.shell.run([*command, "--show-loops"]), "loops")
     harness_loops = [
         f"{loop['name']}:{HARNESS_UNWIND}"
         for loop in loops
@@ -45,12 +45,12 @@ def run(job: Job) -> Outcome:
 
 def _only(job: Job, command: list[str], name: str) -> list[str]:
     """Flags that check one oracle, and the witness, to save proving all the others."""
-    listed = _section(job.shell.run([*command, "--show-properties"]), "properties")
+    listed = section(job.shell.run([*command, "--show-properties"]), "properties")
     wanted = [entry["name"] for entry in listed if _oracle(entry) in (name, "Witness")]
     return [word for assertion in wanted for word in ("--property", assertion)]
 
 
-def _section(done: Completed, name: str) -> list[Any]:
+def section(done: Completed, name: str) -> list[Any]:
     if "bad_alloc" in done.errors or "out of memory" in (done.output + done.errors).lower():
         raise LimitError("out of memory")
     try:
@@ -69,7 +69,7 @@ def _oracle(entry: dict[str, Any]) -> str:
 
 
 def interpret(done: Completed) -> Outcome:
-    results = _section(done, "result")
+    results = section(done, "result")
     if odd := {result["status"] for result in results} - {"SUCCESS", "FAILURE"}:
         raise ToolError(f"CBMC left assertions as {', '.join(sorted(odd))}")
     failed = [result for result in results if result["status"] == "FAILURE"]

@@ -37,16 +37,16 @@ def run(job: Job) -> Outcome:
     model = job.check.target
     assert isinstance(model, Model)
     config = tlc_config.read(job.root / model.config)
-    if job.only:
-        config = config.narrowed_to(job.only)
-        (job.shell.folder / model.config.name).write_text(config.text())
-    else:
-        shutil.copyfile(job.root / model.config, job.shell.folder / model.config.name)
+    return search(job, model, config.narrowed_to(job.only) if job.only else config)
+
+
+def search(job: Job, model: Model, config: tlc_config.Config) -> Outcome:
+    (job.shell.folder / model.config.name).write_text(config.text())
     shutil.copyfile(job.root / model.module, job.shell.folder / model.module.name)
 
     library = sorted({path.parent for path in module_files(job.root)})
     for name in config.properties:
-        _require_temporal(job, model, name, library)
+        _require_temporal(job, model, name)
     # With several workers this TLC can miss a liveness violation (tlaplus issue 971).
     workers = 1 if config.properties else job.cores
     java, *classpath = job.tool.command
@@ -71,12 +71,13 @@ def run(job: Job) -> Outcome:
 
 
 def module_files(root: Path) -> list[Path]:
-    return sorted([*root.glob("specs/*/*.tla"), *root.glob("models/*/*.tla")])
+    return sorted(p for top in ("specs", "models", "proofs") for p in root.glob(f"{top}/*/*.tla"))
 
 
-def _require_temporal(job: Job, model: Model, name: str, library: list[Path]) -> None:
-    """TLC checks a state predicate under PROPERTY in the initial states alone."""
+def parse(job: Job, model: Model) -> ElementTree.Element:
+    """SANY's syntax tree of a module that is in the job's folder."""
     java, *classpath = job.tool.command
+    library = sorted({path.parent for path in module_files(job.root)})
     includes = [word for folder in library for word in ("-I", str(folder))]
     done = job.shell.run(
         [
@@ -86,9 +87,14 @@ def _require_temporal(job: Job, model: Model, name: str, library: list[Path]) ->
         ]
     )
     try:
-        definitions = ElementTree.fromstring(done.output).iter("UserDefinedOpKind")
+        return ElementTree.fromstring(done.output)
     except ElementTree.ParseError as error:
         raise ToolError(f"{model.module} does not parse:\n{done.tail(30)}") from error
+
+
+def _require_temporal(job: Job, model: Model, name: str) -> None:
+    """TLC checks a state predicate under PROPERTY in the initial states alone."""
+    definitions = parse(job, model).iter("UserDefinedOpKind")
     levels = {d.findtext("level") for d in definitions if d.findtext("uniquename") == name}
     if levels != {TEMPORAL_LEVEL}:
         raise ToolError(f"PROPERTY {name} is not a temporal formula; list it under INVARIANT")

@@ -82,7 +82,7 @@ def verdict_table(results: Sequence[ClaimResult]) -> list[str]:
         elif result.verdict is Verdict.REFUTED:
             verdict += ", as expected"
         rows.append((result.claim.id, verdict, _evidence(result)))
-    key = "Checks that hold are e: exhaustive at their bounds, b: bounded, or s: sampled."
+    key = "Checks that hold are p: proved, e: exhaustive at their bounds, b: bounded, s: sampled."
     return [*columns(rows), "", key]
 
 
