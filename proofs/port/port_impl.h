@@ -57,7 +57,8 @@ static inline bool step_swap_succeeds(bool matches)
     })
 #define port_fence(order) ((void)(order))
 
-/* Another backend's slot holds anything at all, and its number must be in range. */
+/* With UNKNOWN_SLOTS, another backend's slot holds anything, and its number must be in range. */
+#ifdef UNKNOWN_SLOTS
 #define port_field(array, index, field)                                                            \
     ({                                                                                             \
         static __typeof__(*(array)) step_slot;                                                     \
@@ -65,6 +66,7 @@ static inline bool step_swap_succeeds(bool matches)
         __CPROVER_havoc_object(&step_slot);                                                        \
         &step_slot;                                                                                \
     })->field
+#endif
 
 /* A wait ends the run. What follows it is reached by a run that had no need to wait. */
 #define port_spin() GIVEN(false)
