@@ -25,6 +25,7 @@ from lockproof.model import (
     matches,
     require_matches,
 )
+from lockproof.proofs.checks import proof_checks
 
 REVIEW_PROTOCOL = "postgres"
 
@@ -56,6 +57,8 @@ def _claims_in(root: Path, path: Path) -> tuple[Claim, ...]:
                 checks += _model_checks(root, protocol, file, family)
             elif isinstance(family, schema.MirrorFamily):
                 checks += _mirror_checks(root, protocol, file, family)
+            elif isinstance(family, schema.ProofFamily):
+                checks += proof_checks(root, protocol, file, family)
             else:
                 checks += _program_checks(root, protocol, file, family)
         _require_unique("check", (check.id for check in checks))
