@@ -105,7 +105,11 @@ class ClaimsFile(Table):
     harness: Name | None = None
     show: list[Text] = []
     claims: list[ClaimEntry] = Field(min_length=1)
-    checks: list[Annotated[TlcFamily | MirrorFamily | ProofFamily | ProgramFamily, Field(discriminator="tool")]]
+    checks: list[
+        Annotated[
+            TlcFamily | MirrorFamily | ProofFamily | ProgramFamily, Field(discriminator="tool")
+        ]
+    ]
 
 
 class ScenarioEntry(Table):

@@ -10,7 +10,8 @@ from lockproof.claims import load_review, load_suite
 from lockproof.model import Program, checks_of
 
 WARNINGS = ["-Wall", "-Wextra", "-Werror"]
-LOCKS = sorted(path.stem for path in ROOT.glob("c_ref/*/*.c"))
+LIBRARIES = sorted(path.stem for path in ROOT.glob("c_ref/*/*.c"))
+LOCKS = [name for name in LIBRARIES if not name.startswith(("sinval", "wal"))]
 # The one that loses wakeups would hang. The overcount patch needs far more backends to fail.
 # lockless-v1 has a data race.
 RUNNABLE = [lock for lock in LOCKS if lock not in ("overcount-subtract", "lockless-v1")]
@@ -31,10 +32,10 @@ def stress(root, out, lock, sanitizer, *arguments):
     return subprocess.run(command, capture_output=True, text=True, timeout=120, check=False)
 
 
-def test_every_lock_builds_with_no_warning(tmp_path):
+def test_every_library_builds_with_no_warning(tmp_path):
     make = ["make", "-C", ROOT / "c_ref", f"OUT={tmp_path}", "CFLAGS=-O2 -Werror"]
     subprocess.run(make, check=True)
-    assert sorted(path.stem[3:] for path in tmp_path.glob("*.a")) == LOCKS
+    assert sorted(path.stem[3:] for path in tmp_path.glob("*.a")) == LIBRARIES
 
 
 @pytest.mark.parametrize("lock", RUNNABLE)
@@ -65,7 +66,8 @@ def test_the_stress_test_sees_a_missing_barrier(copy, tmp_path):
 def test_the_harness_compiles_with_no_warning(tmp_path):
     checks = checks_of([*load_suite(ROOT).claims, *load_review(ROOT).claims])
     targets = [getattr(check.target, "program", check.target) for check in checks]
-    scenarios = {t.scenario.file: t.scenario for t in targets if isinstance(t, Program)}
+    every = [target.scenario for target in targets if isinstance(target, Program)]
+    scenarios = {scenario.file: scenario for scenario in every if scenario.harness == "lwlock"}
     assert set(scenarios) == {path.name for path in ROOT.glob("harness/lwlock/scenarios/*.c")}
     cc = ["cc", *WARNINGS, "-O1", *include_flags("stepper", "lwlock"), "-c", "-o", tmp_path / "o"]
     for file, scenario in scenarios.items():

@@ -38,10 +38,10 @@ def run(job: Job, *flags: str) -> Outcome:
     model = job.check.target
     assert isinstance(model, Model)
     config = tlc_config.read(job.root / model.config)
-    return search(job, model, config.narrowed_to(job.only) if job.only else config)
+    return search(job, model, config.narrowed_to(job.only) if job.only else config, *flags)
 
 
-def search(job: Job, model: Model, config: tlc_config.Config) -> Outcome:
+def search(job: Job, model: Model, config: tlc_config.Config, *flags: str) -> Outcome:
     (job.shell.folder / model.config.name).write_text(config.text())
     shutil.copyfile(job.root / model.module, job.shell.folder / model.module.name)
 
