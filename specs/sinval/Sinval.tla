@@ -272,9 +272,15 @@ Get_Max(s, b) ==
 Get_Copy(s, b) ==
     LET next == s.slot[b].nextMsgNum
         n == Max(0, Min(ReadBatch, s.local[b].max - next))
-        t == IF next + n >= s.local[b].max THEN [s EXCEPT !.slot[b].signaled = FALSE]
-             ELSE [s EXCEPT !.slot[b].hasMessages = TRUE]
-    IN  {Got([t EXCEPT !.slot[b].nextMsgNum = next + n], b, Ring(s, next, n))}
+        t == Got([s EXCEPT !.slot[b].nextMsgNum = next + n], b, Ring(s, next, n))
+    IN  {IF next + n >= s.local[b].max THEN [t EXCEPT !.slot[b].signaled = FALSE]
+         ELSE [t EXCEPT !.local[b].readLock = "shared",
+                        !.local[b].pc = "SIGetDataEntries: set hasMessages"]}
+
+\* It has left messages unread.  So its batch is full, and the loop goes on.
+Get_Flag(s, b) ==
+    {[s EXCEPT !.slot[b].hasMessages = TRUE, !.local[b].readLock = "none",
+               !.local[b].pc = "SIGetDataEntries"]}
 
 Receive_TestPending(s, b) ==
     {IF s.local[b].pending
@@ -306,6 +312,7 @@ Step(s, b) ==
           [] pc = "SIGetDataEntries: lock" -> Get_Lock(s, b)
           [] pc = "SIGetDataEntries: read maxMsgNum" -> Get_Max(s, b)
           [] pc = "SIGetDataEntries: copy" -> Get_Copy(s, b)
+          [] pc = "SIGetDataEntries: set hasMessages" -> Get_Flag(s, b)
           [] pc = "ReceiveSharedInvalidMessages: test pending" -> Receive_TestPending(s, b)
           [] pc = "SICleanupQueue: write lock" -> Cleanup_WriteLock(s, b)
           [] pc = "SICleanupQueue" -> Cleanup(s, b)

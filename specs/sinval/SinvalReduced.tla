@@ -32,9 +32,12 @@ BusyCoarseSpec == FairCoarseSpec /\ WritesGoOn
 (*                                                                         *)
 (* A backend runs on where waiting could change nothing: after a call, a   *)
 (* test of its own flag, or taking the write lock, and before it copies    *)
-(* slots, which NoLostMessage shows that nobody changes.                   *)
+(* slots, which NoLostMessage shows that nobody changes, or sets its own   *)
+(* flag, which others only set too.                                        *)
 
-RunsOn == {"SIGetDataEntries: lock", "SIGetDataEntries: copy", "SICleanupQueue"}
+RunsOn ==
+    {"SIGetDataEntries: lock", "SIGetDataEntries: copy", "SIGetDataEntries: set hasMessages",
+     "SICleanupQueue"}
 BetweenCalls ==
     {"SIGetDataEntries", "ReceiveSharedInvalidMessages: test pending", "SIInsertDataEntries"}
 Forget(s, b) ==
