@@ -34,4 +34,11 @@ int engine_me(void);
  */
 #include "engine_impl.h"
 
+/* For a stand-in. In a comparison with a spec, this is part of the step under way. */
+#ifdef MODEL_BACKENDS
+#define ENGINE_AT_ONCE(action) (engine_unbroken(1), (void)(action), engine_unbroken(-1))
+#else
+#define ENGINE_AT_ONCE(action) ((void)(action))
+#endif
+
 #endif

@@ -8,13 +8,12 @@ from pathlib import Path
 from lockproof import schema
 from lockproof.adapters import tlc_config
 from lockproof.errors import InputError
-from lockproof.mirror import verdict
+from lockproof.mirror.checks import mirror_checks
 from lockproof.model import (
     Bug,
     Check,
     Claim,
     Edit,
-    Mirror,
     Model,
     Program,
     Scenario,
@@ -25,6 +24,7 @@ from lockproof.model import (
     matches,
     require_matches,
 )
+from lockproof.paths import existing
 from lockproof.proofs.checks import proof_checks
 
 REVIEW_PROTOCOL = "postgres"
@@ -55,8 +55,8 @@ def _claims_in(root: Path, path: Path) -> tuple[Claim, ...]:
         for family in file.checks:
             if isinstance(family, schema.TlcFamily):
                 checks += _model_checks(root, protocol, file, family)
-            elif isinstance(family, schema.MirrorFamily):
-                checks += _mirror_checks(root, protocol, file, family)
+            elif isinstance(family, schema.MirrorFamily | schema.RetraceFamily):
+                checks += mirror_checks(root, protocol, file, family, tuple(checks))
             elif isinstance(family, schema.ProofFamily):
                 checks += proof_checks(root, protocol, file, family)
             else:
@@ -79,19 +79,13 @@ def _require_unique(what: str, names: Iterable[str]) -> None:
             raise InputError(f"the {what} {name} is defined {count} times")
 
 
-def _existing(root: Path, relative: Path) -> Path:
-    if not (root / relative).is_file():
-        raise InputError(f"{relative} does not exist")
-    return relative
-
-
 def _model_checks(
     root: Path, protocol: str, file: schema.ClaimsFile, family: schema.TlcFamily
 ) -> Iterator[Check]:
     folder = Path("models", protocol)
-    module = _existing(root, folder / f"{family.module}.tla")
+    module = existing(root, folder / f"{family.module}.tla")
     for name in family.models:
-        path = _existing(root, folder / f"{name}.cfg")
+        path = existing(root, folder / f"{name}.cfg")
         config = tlc_config.read(root / path)
         yield Check(
             id=f"{protocol}/tlc-{name}",
@@ -100,45 +94,6 @@ def _model_checks(
             target=Model(module, path, tuple(file.show)),
             properties=frozenset(config.invariants + config.properties),
             bounds=config.bounds(),
-            seconds=family.seconds,
-        )
-
-
-def _mirror_checks(
-    root: Path, protocol: str, file: schema.ClaimsFile, family: schema.MirrorFamily
-) -> Iterator[Check]:
-    if file.harness is None:
-        raise InputError("mirror checks need a `harness`")
-    folder = Path("models", protocol)
-    module = _existing(root, folder / f"{family.module}.tla")
-    view = _existing(root, Path("harness", file.harness, "views", f"{family.view}.c"))
-    for name in family.models:
-        path = _existing(root, folder / f"mirror-{name}.cfg")
-        config = tlc_config.read(root / path)
-        bounds = config.bounds()
-        backends = bounds.get("backends")
-        if (
-            config.reduced
-            or config.invariants
-            or config.properties
-            or not isinstance(backends, int)
-        ):
-            raise InputError(f"{path} must have Backends, and only constants and a specification")
-        defines: dict[str, int | str] = {"BACKENDS": backends + 1, **family.defines}
-        for key, value in bounds.items():
-            if not isinstance(value, str):
-                defines[f"MODEL_{key.upper()}"] = (
-                    value if isinstance(value, int) else f'"{" ".join(value)}"'
-                )
-        scenario = Scenario("mirror", file.harness, "mirror.c", defines)
-        program = Program(protocol, scenario, view=str(view))
-        yield Check(
-            id=f"{protocol}/mirror-{name}",
-            tool="mirror",
-            tier=Tier(family.tier),
-            target=Mirror(Model(module, path, ()), program, family.samples),
-            properties=frozenset([verdict.PROPERTY]),
-            bounds={**bounds, "samples": family.samples} if family.samples else bounds,
             seconds=family.seconds,
         )
 
@@ -155,12 +110,12 @@ def _program_checks(
         entry = catalogue.scenarios.get(name)
         if entry is None:
             raise InputError(f"harness/{file.harness}/scenarios.toml has no scenario {name}")
-        _existing(root, Path("harness", file.harness, "scenarios", entry.file))
+        existing(root, Path("harness", file.harness, "scenarios", entry.file))
         defines = {"BACKENDS": entry.backends, **entry.defines, **family.defines}
         scenario = Scenario(name, file.harness, entry.file, defines, entry.about)
         base = Program(protocol, scenario, directed=entry.directed, variant=family.variant)
         if protocol != REVIEW_PROTOCOL:
-            _existing(root, base.library)
+            existing(root, base.library)
         for program in _programs(base, family):
             oracles = {*(entry.oracles or catalogue.oracles), "Assert", "NoCrash"}
             if program.memory == "rc11":

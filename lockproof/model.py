@@ -100,6 +100,7 @@ class Mirror:
     model: Model
     program: Program
     samples: int | None = None  # how many steps to follow, if not all
+    refuted: Model | None = None  # if the steps to follow are this model's counterexample
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import platformdirs
 
+from lockproof.errors import InputError
+
 SUITE_FOLDERS = ("specs", "models", "c_ref", "harness", "proofs")
 
 
@@ -36,3 +38,9 @@ def scratch_folder(keep: bool = False) -> Iterator[Path]:
 def copy_suite(root: Path, target: Path, folders: tuple[str, ...] = SUITE_FOLDERS) -> None:
     for name in folders:
         shutil.copytree(root / name, target / name, copy_function=shutil.copyfile)
+
+
+def existing(root: Path, relative: Path) -> Path:
+    if not (root / relative).is_file():
+        raise InputError(f"{relative} does not exist")
+    return relative

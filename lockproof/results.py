@@ -34,6 +34,7 @@ class Outcome:
     explored: Mapping[str, int] = field(default_factory=dict)
     seconds: float = 0.0
     tool_missing: bool = False
+    run: Trace | None = None  # of the C, if it retraced a counterexample
 
     @staticmethod
     def stopped_by(*violations: Violation) -> "Outcome":

@@ -33,11 +33,13 @@ class TlcFamily(Family):
 
 class MirrorFamily(Family):
     tool: Literal["mirror"]
-    module: Identifier
     models: Names
-    view: Identifier
     samples: int | None = Field(default=None, ge=1)
-    defines: Defines = {}
+
+
+class RetraceFamily(Family):
+    tool: Literal["retrace"]
+    models: Names
 
 
 class Z3Family(Family):
@@ -100,14 +102,23 @@ class ClaimEntry(Table):
     headline: bool = False
 
 
+class MirrorEntry(Table):
+    module: Identifier
+    view: Identifier | None = None
+    library: Name | None = None
+    defines: Defines = {}
+
+
 class ClaimsFile(Table):
     format: Literal[1]
     harness: Name | None = None
     show: list[Text] = []
+    mirror: MirrorEntry | None = None
     claims: list[ClaimEntry] = Field(min_length=1)
     checks: list[
         Annotated[
-            TlcFamily | MirrorFamily | ProofFamily | ProgramFamily, Field(discriminator="tool")
+            TlcFamily | MirrorFamily | RetraceFamily | ProofFamily | ProgramFamily,
+            Field(discriminator="tool"),
         ]
     ]
 

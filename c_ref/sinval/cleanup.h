@@ -47,12 +47,17 @@ static void SICleanupQueue_signal(lp_sinval *queue, int laggard)
     port_store(&queue->slot[laggard].catchupInterruptPending, true);
 }
 
+/* A variant may wrap the sweep in a policy of its own. */
+#ifndef SWEEP
+#define SWEEP SICleanupQueue_sweep
+#endif
+
 /* Returns the backend that it signalled, for the caller to wake once it holds no lock. */
 static int SICleanupQueue(lp_sinval *queue, int wanted, lp_backend *backends, int me)
 {
     lp_LWLockAcquire(&queue->readLock, LP_EXCLUSIVE, backends, me);
 
-    int laggard = SICleanupQueue_sweep(queue, wanted);
+    int laggard = SWEEP(queue, wanted);
     int kept = queue->maxMsgNum - queue->minMsgNum;
 
     if (queue->minMsgNum >= LP_SINVAL_WRAPAROUND)

@@ -21,10 +21,13 @@
 #define LP_SINVAL_WRAPAROUND ((1 << 30) / LP_SINVAL_RING * LP_SINVAL_RING)
 #endif
 
+/* A check may define all four, to match a model. */
+#ifndef CLEANUP_MIN
 #define CLEANUP_MIN (LP_SINVAL_RING / 2)
 #define CLEANUP_QUANTUM (LP_SINVAL_RING < 16 ? 1 : LP_SINVAL_RING / 16)
 #define SIG_THRESHOLD (LP_SINVAL_RING / 2)
 #define WRITE_QUANTUM (LP_SINVAL_RING < 128 ? LP_SINVAL_RING / 2 : 64)
+#endif
 
 _Static_assert(LP_SINVAL_RING >= 2 && LP_SINVAL_RING <= 1 << 29, "the ring's size is out of range");
 _Static_assert(LP_SINVAL_READ_BATCH >= 1, "a receive must fetch something");

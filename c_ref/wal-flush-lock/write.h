@@ -30,13 +30,17 @@ static void XLogWrite_segment(lp_wal *wal, uint64_t end, lp_backend *backends, i
 
 /*
  * Returns the flush pointer. If that is short of upto, the caller has the flush lock. Waiting for
- * the lock without taking it lets one fsync serve all who wait.
+ * the lock without taking it lets one fsync serve all who wait. Unless written is null, it gets the
+ * write pointer from just before the lock was taken.
  */
-static uint64_t XLogFlush_lock(lp_wal *wal, uint64_t upto, lp_backend *backends, int me)
+static uint64_t XLogFlush_lock(lp_wal *wal, uint64_t upto, uint64_t *written, lp_backend *backends,
+                               int me)
 {
     uint64_t flushed;
 
     while ((flushed = lp_GetFlushRecPtr(wal)) < upto) {
+        if (written)
+            *written = lp_GetXLogWriteRecPtr(wal);
         if (lp_LWLockAcquireOrWait(&wal->flushLock, LP_EXCLUSIVE, backends, me)) {
             flushed = port_load(&wal->logFlushResult);
             if (upto <= flushed)
@@ -49,12 +53,12 @@ static uint64_t XLogFlush_lock(lp_wal *wal, uint64_t upto, lp_backend *backends,
 
 static uint64_t XLogWrite_flush(lp_wal *wal, uint64_t upto, lp_backend *backends, int me)
 {
-    uint64_t flushed = XLogFlush_lock(wal, upto, backends, me);
+    uint64_t written =
+        0; /* read before the fsync, which need not cover what is written as it runs */
+    uint64_t flushed = XLogFlush_lock(wal, upto, &written, backends, me);
 
     if (upto <= flushed)
         return flushed;
-    /* Read before the fsync, which need not cover what is written while it runs. */
-    uint64_t written = lp_GetXLogWriteRecPtr(wal);
     issue_xlog_fsync(wal, written);
     port_store_release(&wal->logFlushResult, written);
     lp_LWLockRelease(&wal->flushLock, LP_EXCLUSIVE, backends, me);

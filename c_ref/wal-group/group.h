@@ -52,6 +52,14 @@ static uint64_t XLogFlush_lead(lp_wal *wal, lp_wal_member *members, lp_backend *
             largest = position;
         who = MEMBER(who, link);
     } while (who != NO_MEMBER);
+
+    uint64_t flushed = lp_GetFlushRecPtr(wal);
+
+    if (largest <= flushed) {
+        lp_LWLockRelease(&wal->writeLock, LP_EXCLUSIVE, backends, me);
+        XLogWrite_wake(batch, members, backends, me);
+        return flushed;
+    }
     return XLogWrite(wal, largest, true, batch, members, backends, me);
 }
 
@@ -71,7 +79,7 @@ static void XLogFlush_sleep(lp_wal_member *members, lp_backend *backends, int me
 /* A follower's flush. It takes for granted that the leader has written up to upto. */
 static uint64_t XLogFsync(lp_wal *wal, uint64_t upto, lp_backend *backends, int me)
 {
-    uint64_t flushed = XLogFlush_lock(wal, upto, backends, me);
+    uint64_t flushed = XLogFlush_lock(wal, upto, 0, backends, me);
 
     if (upto <= flushed || skips_flush(wal))
         return flushed;

@@ -89,8 +89,6 @@ bool lp_XLogFlush(lp_wal *wal, uint64_t record, lp_wal_member *members, lp_backe
 void lp_XLogBackgroundFlush(lp_wal *wal, uint64_t upto, bool flush, lp_wal_member *members,
                             lp_backend *backends, int me)
 {
-    if (upto <= (flush ? lp_GetFlushRecPtr(wal) : lp_GetXLogWriteRecPtr(wal)))
-        return;
     upto = lesser(upto, lp_WALInserted(wal, upto));
     lp_LWLockAcquire(&wal->writeLock, LP_EXCLUSIVE, backends, me);
     XLogWrite(wal, upto, flush, NO_MEMBER, members, backends, me);

@@ -1,51 +1,6 @@
-/*
- * The queue's storage, and an abstract LWLock in the real one's place.
- *
- * It is what specs/rwlock promises, with the full barrier that PostgreSQL documents for each call.
- * It has no wait list, so it cannot show a fault in sleeping or waking; the lwlock claims do that.
- */
+/* The storage of a c_ref queue, and the lock under it. */
 #include "subject.h"
 
-#define WRITER (UINT32_C(1) << 8) /* below it, a count of readers */
+#include "abstract_lock.h"
 
 lp_sinval queue;
-
-void lp_LWLockInitialize(lp_lwlock *lock)
-{
-    port_store(&lock->state, 0);
-}
-
-bool lp_LWLockAcquire(lp_lwlock *lock, lp_mode mode, lp_backend *backends, int me)
-{
-    (void)backends, (void)me;
-#ifdef NO_CLEANUP
-    /* Proves that no cleanup runs, which spares CBMC the cost of its code. */
-    if (lock == &queue.readLock && mode == LP_EXCLUSIVE) {
-        ORACLE(Assert, false, "a cleanup runs in a scenario that is meant to have none");
-        __CPROVER_assume(false);
-    }
-#endif
-    if (mode == LP_SHARED) {
-        uint32_t increment = 1;
-
-        /* Once counted, a reader keeps out any later writer. It waits only for a present one. */
-        while (port_fetch_add(&lock->state, increment, ORDER_FULL) & WRITER) {
-            increment = 0;
-            port_spin();
-        }
-        return true;
-    }
-    for (;;) {
-        uint32_t unlocked = 0;
-
-        if (port_cas(&lock->state, &unlocked, WRITER, ORDER_FULL))
-            return true;
-        port_spin();
-    }
-}
-
-void lp_LWLockRelease(lp_lwlock *lock, lp_mode mode, lp_backend *backends, int me)
-{
-    (void)backends, (void)me;
-    (void)port_fetch_sub(&lock->state, mode == LP_SHARED ? 1 : WRITER, ORDER_FULL);
-}

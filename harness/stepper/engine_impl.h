@@ -17,6 +17,9 @@ void engine_show(const char *format, ...);
 void engine_event(const char *format, int number, const char *first, const char *second);
 int engine_choose(int choices);
 
+/* From +1 to -1 no step ends, so this backend must not wait. */
+void engine_unbroken(int change);
+
 /* Adds a figure to the check's result. */
 void engine_measure(const char *name, int value);
 

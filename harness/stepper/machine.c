@@ -62,6 +62,8 @@ __attribute__((noinline)) void stepper_yield(void)
                "a backend that runs alone never finishes");
         return;
     }
+    if (backends[running].unbroken)
+        return;
     backends[running].stack_low = below_caller();
     if (!_setjmp(backends[running].registers))
         _longjmp(scheduler, 1);
@@ -147,14 +149,16 @@ void machine_conclude(void)
 
 static inline void yield_at(pause_kind kind, const char *function)
 {
-    machine_pause = (pause_point){kind, function};
+    if (!backends[running].unbroken)
+        machine_pause = (pause_point){kind, function};
     stepper_yield();
 }
 
 static void record(site at, const char *operation, const char *name, uint64_t before,
                    uint64_t after, int target)
 {
-    machine_site = at;
+    if (!backends[running].unbroken || !machine_site.line)
+        machine_site = at;
     if (tracing)
         report_event(&(event){running, at, operation, name, before, after, target});
 }
@@ -252,6 +256,11 @@ int engine_choose(int choices)
     int chosen = backends[running].chosen;
     backends[running].choices = backends[running].chosen = 0;
     return chosen;
+}
+
+void engine_unbroken(int change)
+{
+    backends[running].unbroken += change;
 }
 
 void engine_give_way(void)

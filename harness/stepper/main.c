@@ -3,6 +3,7 @@
  *   stepper direct                 the schedule that the scenario directs
  *   stepper replay BACKEND...      these steps, then as direct
  *   stepper tour FILE NODES        every schedule that follows a spec's steps
+ *   stepper retrace FILE NODES     one schedule that passes through a counterexample's states
  */
 #define _DEFAULT_SOURCE
 #include "stepper.h"
@@ -43,13 +44,14 @@ static void replay(int steps, char **numbers)
 int main(int argc, char **argv)
 {
     const char *command = argc > 1 ? argv[1] : "";
-    bool searching = strcmp(command, "search") == 0,
-         touring = strcmp(command, "tour") == 0 && argc == 4;
+    bool searching = strcmp(command, "search") == 0, retrace = strcmp(command, "retrace") == 0,
+         touring = (retrace || strcmp(command, "tour") == 0) && argc == 4;
 
     if (!searching && !touring && strcmp(command, "direct") != 0 &&
         strcmp(command, "replay") != 0) {
         fputs(
-            "usage: stepper search [PREEMPTIONS] | direct | replay BACKEND... | tour FILE NODES\n",
+            "usage: stepper search [PREEMPTIONS] | direct | replay BACKEND... | tour FILE NODES | "
+            "retrace FILE NODES\n",
             stderr);
         return 2;
     }
@@ -57,7 +59,7 @@ int main(int argc, char **argv)
     tracing = !searching && !touring;
     machine_start();
     if (touring)
-        tour(argv[2], atoi(argv[3]));
+        tour(argv[2], atoi(argv[3]), retrace);
     if (searching)
         search(argc > 2 ? atoi(argv[2]) : -1);
     replay(argc - 2, argv + 2);

@@ -36,6 +36,7 @@ typedef struct backend {
     bool gave_way, spun; /* in its last step */
     bool give_way_after_write, give_way_before_updates;
     int updates;
+    int unbroken;        /* how deep it is in ENGINE_AT_ONCE */
     int choices, chosen; /* if it waits in engine_choose */
 } backend;
 
@@ -102,7 +103,7 @@ snapshot *states_save(int b);
 void states_restore(int b, snapshot *saved);
 
 /* search.c, tour.c and direct.c */
-_Noreturn void tour(const char *path, int nodes);
+_Noreturn void tour(const char *path, int nodes, bool retrace);
 _Noreturn void search(int preemptions);
 _Noreturn void direct(void);
 void run_to_the_end(void);

@@ -13,6 +13,9 @@
  *
  * As in the specs, a step is a port operation with the plain code after it, and a sleep is one step
  * with a read that follows it in the same function.
+ *
+ * To retrace, the tree is one path, whose steps may be a coarse model's. So a backend may pass
+ * through other views, while no other moves. The search ends at the last node.
  */
 #define _DEFAULT_SOURCE
 #include "stepper.h"
@@ -33,6 +36,15 @@ typedef struct node {
 } node;
 
 static node *tree;
+static int last_node; /* if retracing; otherwise 0 */
+
+/* A node, and the backend that has gone beyond its view. */
+typedef struct position {
+    int node, astray;
+} position;
+
+#define NOBODY (-1)
+#define NOWHERE ((position){-1, NOBODY})
 
 static char items[MOST_ITEMS][ITEM_BYTES];
 static size_t item_count;
@@ -100,8 +112,8 @@ static void long_step(int b)
         states_step(b);
 }
 
-/* Takes a step from the node, and returns the node to go on from, or -1. */
-static int step_from(int here, int b, int choice)
+/* Takes a step from the node, and returns where to go on from. */
+static position step_from(int here, int b, int choice)
 {
     backends[b].chosen = choice;
     last_event.format = NULL;
@@ -111,49 +123,64 @@ static int step_from(int here, int b, int choice)
     site at = machine_site;
     const char *label = label_of(b);
     if (!last_event.format && strcmp(view_in(label), view_in(tree[here].label)) == 0)
-        return here;
+        return (position){here, NOBODY};
     int child = tree[here].first_child;
     while (child && strcmp(tree[child].label, label) != 0)
         child = tree[child].next_sibling;
+    if (!child && last_node)
+        return last_event.format ? NOWHERE : (position){here, b};
     if (!child) {
         if (!tree[here].has_extra)
             printf("extra\t%d\t%d\t%s\t%s\t%d\t%s\n", here, b, at.function, at.file, at.line,
                    label);
         tree[here].has_extra = true;
-        return -1;
+        return NOWHERE;
     }
     if (!tree[child].taken)
         printf("took\t%d\t%d\t%s\t%s\t%d\n", child, b, at.function, at.file, at.line);
     tree[child].taken = true;
-    return tree[child].go_on ? child : -1;
+    if (child == last_node)
+        report_end("complete");
+    return tree[child].go_on ? (position){child, NOBODY} : NOWHERE;
 }
 
-static void follow(int here, int depth)
+/* Whose step should show next. To try that backend first spares a retrace most of its search. */
+static int due_at(int here)
 {
-    slot *state = states_find((uint64_t)here);
+    const char *label = tree[here].first_child ? tree[tree[here].first_child].label : "";
+
+    return label[0] == 'b' ? atoi(label + 1) : BACKENDS - 1;
+}
+
+static void follow(position here, int depth)
+{
+    slot *state = states_find((uint64_t)here.node << 32 | (uint32_t)here.astray);
 
     if (state->mark != UNMARKED)
         return;
     state->mark = (uint32_t)++states_seen;
     if (depth == MOST_STEPS)
         report_end("steps");
-    for (int b = 0; b < BACKENDS; b++) {
+    for (int i = 0; i < (here.astray == NOBODY ? BACKENDS : 1); i++) {
+        int b = here.astray == NOBODY ? (due_at(here.node) + i) % BACKENDS : here.astray;
+
         for (int choice = 0; machine_can_step(b) && (!choice || choice < backends[b].choices);
              choice++) {
             snapshot *saved = states_save(b);
-            int next = step_from(here, b, choice);
+            position next = step_from(here.node, b, choice);
 
-            if (next >= 0)
+            if (next.node >= 0)
                 follow(next, depth + 1);
             states_restore(b, saved);
         }
     }
 }
 
-void tour(const char *path, int nodes)
+void tour(const char *path, int nodes, bool retrace)
 {
     FILE *file = fopen(path, "r");
 
+    last_node = retrace ? nodes : 0;
     tree = checked_alloc((size_t)(nodes + 1) * sizeof *tree);
     for (int n = 1, parent; n <= nodes; n++) {
         if (!file || fscanf(file, "%d %d %m[^\n]", &parent, &tree[n].go_on, &tree[n].label) != 3)
@@ -164,6 +191,6 @@ void tour(const char *path, int nodes)
     states_start();
     tree[0].label = strdup(label_of(0));
     printf("start%s\n", view_in(tree[0].label));
-    follow(0, 0);
+    follow((position){0, NOBODY}, 0);
     report_end("complete");
 }

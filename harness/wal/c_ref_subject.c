@@ -12,11 +12,17 @@ unsigned buffer[LOG_SIZE];
 _Atomic unsigned written[LOG_SIZE], synced[LOG_SIZE];
 unsigned may_lead[BACKENDS], overlapped[BACKENDS];
 
-/* Later insertions are always still under way, so that each backend asks for its own position. */
+/*
+ * Later insertions are always still under way, so that each backend asks for its own position.
+ * Beside a spec, any of them may have finished.
+ */
 uint64_t lp_WALInserted(lp_wal *log, uint64_t upto)
 {
     (void)log;
     if (upto > INSERTED)
         return INSERTED;
+#ifdef MODEL_BACKENDS
+    upto += (uint64_t)engine_choose(INSERTED - (int)upto + 1);
+#endif
     return upto;
 }

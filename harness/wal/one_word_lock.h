@@ -23,7 +23,7 @@ static bool LWLockAttemptLock(lp_lwlock *lock)
 {
     uint32_t unheld = 0;
 
-    return port_cas(word_of(lock), &unheld, 1, LOCK_ORDER | ORDER_ACQUIRE);
+    return port_cas(word_of(lock), &unheld, HOLDER, LOCK_ORDER | ORDER_ACQUIRE);
 }
 
 bool lp_LWLockAcquire(lp_lwlock *lock, lp_mode mode, lp_backend *all, int me)

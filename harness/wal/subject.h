@@ -20,7 +20,18 @@
 #define INSERTED LOG_SIZE
 #endif
 #ifndef SYNC_METHOD
+#ifdef MODEL_SYNC_METHODS
+#define SYNC_METHOD (MODEL_SYNC_METHODS[0] == 'f' ? LP_FSYNC : LP_OPEN_SYNC)
+#else
 #define SYNC_METHOD LP_FSYNC
+#endif
+#endif
+
+/* A held lock's word. Beside a spec, an abort has to know which locks to release. */
+#ifdef MODEL_BACKENDS
+#define HOLDER ((uint32_t)engine_me() + 1)
+#else
+#define HOLDER 1
 #endif
 
 extern lp_wal wal[1]; /* an array, as CBMC's traces show only those */

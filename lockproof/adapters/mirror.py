@@ -1,13 +1,13 @@
-"""Has TLC list every step of a small model, and the stepper follow those on the C."""
+"""Has TLC list the steps of a model or a counterexample, and the stepper follow those on the C."""
 
 import re
 from dataclasses import replace
 from pathlib import Path
 
-from lockproof.adapters import stepper, tlc
+from lockproof.adapters import stepper, tlc, tlc_config
 from lockproof.adapters.job import CHECK_MEMORY, Job
 from lockproof.errors import LimitError, ToolError
-from lockproof.mirror import graph, tour, verdict
+from lockproof.mirror import graph, retrace, tour, verdict
 from lockproof.model import Mirror, Model, Program, Strength, Verdict
 from lockproof.results import Outcome
 from lockproof.tools.toolchain import Toolchain
@@ -19,11 +19,14 @@ TOUR = "tour.txt"
 def run(job: Job) -> Outcome:
     target = job.check.target
     assert isinstance(target, Mirror)
-    spec = _spec_graph(job, target.model)
+    if target.refuted:
+        spec = _spec_graph(job, *_counterexample(job, target.refuted, target.model))
+    else:
+        spec = _spec_graph(job, target.model, tlc_config.read(job.root / target.model.config))
     planned = tour.plan(spec, target.samples, job.shell.check_time)
     if not planned.nodes:
         raise ToolError("no step of the model shows anything to compare")
-    followed = _follow(job, target.program, planned)
+    followed = _follow(job, target.program, planned, "retrace" if target.refuted else "tour")
 
     def in_spec(move: graph.Move) -> verdict.Seen:
         pc = spec.pc(move)
@@ -31,6 +34,10 @@ def run(job: Job) -> Outcome:
 
     if violation := verdict.first_difference(spec.view, planned, followed, in_spec):
         return Outcome.stopped_by(violation)
+    if target.refuted:
+        run = verdict.run_to(len(planned.nodes), planned, followed)
+        explored = {"steps": len(run.steps)}
+        return Outcome(Verdict.HOLDS, strength=Strength.SAMPLED, explored=explored, run=run)
     total = spec.transitions(spec.local)
     return Outcome(
         Verdict.HOLDS,
@@ -39,10 +46,20 @@ def run(job: Job) -> Outcome:
     )
 
 
-def _spec_graph(job: Job, model: Model) -> graph.Graph:
+def _counterexample(job: Job, refuted: Model, mirror: Model) -> tuple[Model, tlc_config.Config]:
+    config = tlc_config.read(job.root / refuted.config).with_numbered_backends()
+    done = tlc.execute(replace(job, cores=1), refuted, config)
+    if not tlc.interpret(done, config, ()).violations:
+        raise ToolError(f"{refuted.config} has no counterexample to retrace")
+    extends = [refuted.module.stem, mirror.module.stem]
+    path = job.shell.folder / f"{retrace.MODULE}.tla"
+    path.write_text(retrace.module(extends, config.model_values(), tlc.states_in(done)))
+    return replace(mirror, module=path), retrace.config(config)
+
+
+def _spec_graph(job: Job, model: Model, config: tlc_config.Config) -> graph.Graph:
     # One worker finds the states in the same order each time. A model may come to a stop.
-    job = replace(job, check=replace(job.check, target=model), only=None, cores=1)
-    outcome = tlc.run(job, "-deadlock", "-dump", "dot", DUMP)
+    outcome = tlc.search(replace(job, cores=1), model, config, "-deadlock", "-dump", "dot", DUMP)
     with (job.shell.folder / DUMP).open() as dot:
         spec = graph.read(dot)
     if len(spec.local) != outcome.explored.get("states"):
@@ -60,12 +77,12 @@ def _line_of(root: Path, model: Model, pc: str) -> str:
     return ""
 
 
-def _follow(job: Job, program: Program, planned: tour.Tour) -> verdict.Followed:
+def _follow(job: Job, program: Program, planned: tour.Tour, how: str) -> verdict.Followed:
     compiler = Toolchain(fetch=False, say=print).find("stepper")
     check = replace(job.check, target=program, tool="stepper")
     stepper.build(replace(job, check=check, tool=compiler))
     (job.shell.folder / TOUR).write_text(planned.text())
-    done = job.shell.run(["./stepper", "tour", TOUR, str(len(planned.nodes))], memory=CHECK_MEMORY)
+    done = job.shell.run(["./stepper", how, TOUR, str(len(planned.nodes))], memory=CHECK_MEMORY)
     *lines, last = done.output.splitlines() or [""]
     match last.split("\t"):
         case ["end", "complete", _, _] if "\nviolation\t" not in done.output:

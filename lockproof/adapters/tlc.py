@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from xml.etree import ElementTree
@@ -42,8 +41,12 @@ def run(job: Job, *flags: str) -> Outcome:
 
 
 def search(job: Job, model: Model, config: tlc_config.Config, *flags: str) -> Outcome:
+    return interpret(execute(job, model, config, *flags), config, model.show)
+
+
+def execute(job: Job, model: Model, config: tlc_config.Config, *flags: str) -> Completed:
     (job.shell.folder / model.config.name).write_text(config.text())
-    shutil.copyfile(job.root / model.module, job.shell.folder / model.module.name)
+    (job.shell.folder / model.module.name).write_text((job.root / model.module).read_text())
 
     library = sorted({path.parent for path in module_files(job.root)})
     for name in config.properties:
@@ -51,7 +54,7 @@ def search(job: Job, model: Model, config: tlc_config.Config, *flags: str) -> Ou
     # With several workers this TLC can miss a liveness violation (tlaplus issue 971).
     workers = 1 if config.properties else job.cores
     java, *classpath = job.tool.command
-    done = job.shell.run(
+    return job.shell.run(
         [
             java,
             f"-Xmx{CHECK_MEMORY * 2 // 3 >> 20}m",
@@ -68,7 +71,12 @@ def search(job: Job, model: Model, config: tlc_config.Config, *flags: str) -> Ou
             *(*flags, "-config", model.config.name, model.module.name),
         ]
     )
-    return interpret(done, config, model.show)
+
+
+def states_in(done: Completed) -> list[str]:
+    """A counterexample's states, as TLA+."""
+    found = _MESSAGE.findall(done.output)
+    return [text.partition("\n")[2] for code, _, text in found if int(code) in STATE]
 
 
 def module_files(root: Path) -> list[Path]:

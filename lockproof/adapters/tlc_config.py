@@ -7,6 +7,7 @@ from pathlib import Path
 
 from lockproof.errors import InputError
 from lockproof.model import Bounds
+from lockproof.trace import backend_name
 
 _SINGULAR = (
     "SPECIFICATION INIT NEXT CONSTANT INVARIANT PROPERTY SYMMETRY VIEW CONSTRAINT "
@@ -39,17 +40,38 @@ class Config:
     def reduced(self) -> bool:
         return self.constrained or "SYMMETRY" in self.sections or "VIEW" in self.sections
 
-    def bounds(self) -> Bounds:
-        """The constants. A set of model values counts as its size."""
-        bounds: dict[str, int | str | list[str]] = {}
-        for name, value, substitute in _ASSIGNMENT.findall(
-            " ".join(self.sections.get("CONSTANT", ()))
-        ):
+    def assignments(self) -> list[tuple[str, str, str]]:
+        """Each constant's name, and then its value or else the definition that replaces it."""
+        return _ASSIGNMENT.findall(" ".join(self.sections.get("CONSTANT", ())))
+
+    def model_values(self) -> list[str]:
+        """The names in the constants' sets, which are the backends, in order."""
+        sets = " ".join(value for _, value, _ in self.assignments() if value.startswith("{"))
+        return list(dict.fromkeys(word for word in sets.split() if word.isidentifier()))
+
+    def with_numbered_backends(self) -> "Config":
+        names = {name: backend_name(at) for at, name in enumerate(self.model_values())}
+        words = tuple(names.get(word, word) for word in self.sections.get("CONSTANT", ()))
+        return Config({**self.sections, "CONSTANT": words})
+
+    def constants(self) -> dict[str, int | str | list[str]]:
+        found: dict[str, int | str | list[str]] = {}
+        for name, value, substitute in self.assignments():
             key = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
             if value.startswith("{"):
-                bounds[key] = re.findall(r'"([^"]*)"', value) or len(re.findall(r"\w+", value))
+                found[key] = re.findall(r'"([^"]*)"', value) or re.findall(r"\w+", value)
             else:
-                bounds[key] = int(value) if value.isdecimal() else value.strip('"') or substitute
+                found[key] = int(value) if value.isdecimal() else value.strip('"') or substitute
+        return found
+
+    def bounds(self) -> Bounds:
+        """The constants. A set that is not of strings counts as its size."""
+        bounds = self.constants()
+        for (key, members), (_, text, _) in zip(
+            dict(bounds).items(), self.assignments(), strict=True
+        ):
+            if isinstance(members, list) and '"' not in text:
+                bounds[key] = len(members)
         for name in ("SPECIFICATION", "CONSTRAINT", "ACTION_CONSTRAINT"):
             if name in self.sections:
                 bounds[name.lower()] = " ".join(self.sections[name])

@@ -78,6 +78,15 @@ def _told(seen: Seen | None, view: str) -> str:
     )
 
 
+def run_to(node: int, tour: Tour, c: Followed) -> Trace:
+    steps = []
+    view = c.view
+    for number in tour.path_to(node):
+        steps.append(_step(c.took[number], view))
+        view = c.took[number].label.partition("\t")[2]
+    return Trace(tuple(steps))
+
+
 def first_difference(
     view: str, tour: Tour, c: Followed, in_spec: Callable[[Move], Seen]
 ) -> Violation | None:
@@ -88,10 +97,8 @@ def first_difference(
     if not missed and not c.extra:
         return None
     here = min(missed | c.extra.keys(), key=lambda number: (len(tour.path_to(number)), number))
-    steps = []
-    for number in tour.path_to(here):
-        steps.append(_step(c.took[number], view))
-        view = c.took[number].label.partition("\t")[2]
+    steps = run_to(here, tour, c).steps
+    view = c.took[here].label.partition("\t")[2] if here else view
 
     # On each side, a step that the other lacks comes first.
     children = sorted(
@@ -106,4 +113,4 @@ def first_difference(
         f"step {len(steps) + 1} differs. Only in the {one}, {_told(odd, view)}. "
         f"In the {other}, {_told(instead, view)}."
     )
-    return Violation(PROPERTY, message, Trace(tuple(steps)))
+    return Violation(PROPERTY, message, Trace(steps))

@@ -13,6 +13,7 @@ FORMAT = 1
 def _check(result: CheckResult, property_name: str) -> dict[str, object]:
     outcome = result.outcome
     violation = outcome.violation_of(property_name)
+    trace = violation.trace if violation else outcome.run
     return {
         "id": result.check.id,
         "tool": result.check.tool,
@@ -23,7 +24,7 @@ def _check(result: CheckResult, property_name: str) -> dict[str, object]:
         "seconds": round(outcome.seconds, 2),
         "explored": dict(outcome.explored),
         "detail": violation.message if violation else outcome.detail,
-        "trace": asdict(violation.trace) if violation else None,
+        "trace": asdict(trace) if trace else None,
         "schedule": str(violation.schedule) if violation and violation.schedule else None,
     }
 

@@ -1,7 +1,8 @@
 ---------------------------- MODULE MCFair1Mirror ---------------------------
 EXTENDS MCFair1, LWLockMirror
 
+View == WaitListView
 MirrorSpec ==
-    /\ InitWith(Start) /\ MirrorInit(WaitListView)
-    /\ [][MirrorNext(NextWith(VariantStep), WaitListView') \/ Reports]_mirrorVars
+    /\ InitWith(Start) /\ MirrorInit(View)
+    /\ [][MirrorNext(NextWith(VariantStep), View') \/ Reports]_mirrorVars
 =============================================================================

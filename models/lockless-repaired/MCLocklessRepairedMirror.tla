@@ -1,7 +1,8 @@
 ---------------------- MODULE MCLocklessRepairedMirror ----------------------
 EXTENDS LocklessRepaired, MCLockless, LWLockMirror
 
+View == WordView
 MirrorSpec ==
-    /\ LocklessInit /\ MirrorInit(WordView)
-    /\ [][MirrorNext(LocklessNext(RepairedStep), WordView') \/ (Reports /\ UNCHANGED slots)]_<<mirrorVars, slots>>
+    /\ LocklessInit /\ MirrorInit(View)
+    /\ [][MirrorNext(LocklessNext(RepairedStep), View') \/ (Reports /\ UNCHANGED slots)]_<<mirrorVars, slots>>
 =============================================================================

@@ -1,7 +1,8 @@
 ------------------------- MODULE MCLocklessV1Mirror -------------------------
 EXTENDS LocklessV1, MCLockless, LWLockMirror
 
+View == WordView
 MirrorSpec ==
-    /\ LocklessInit /\ MirrorInit(WordView)
-    /\ [][MirrorNext(LocklessNext(V1Step), WordView') \/ (Reports /\ UNCHANGED slots)]_<<mirrorVars, slots>>
+    /\ LocklessInit /\ MirrorInit(View)
+    /\ [][MirrorNext(LocklessNext(V1Step), View') \/ (Reports /\ UNCHANGED slots)]_<<mirrorVars, slots>>
 =============================================================================

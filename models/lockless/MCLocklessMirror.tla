@@ -1,7 +1,8 @@
 -------------------------- MODULE MCLocklessMirror --------------------------
 EXTENDS MCLockless, LWLockMirror
 
+View == WordView
 MirrorSpec ==
-    /\ LocklessInit /\ MirrorInit(WordView)
-    /\ [][MirrorNext(LocklessNext(LocklessStep), WordView') \/ (Reports /\ UNCHANGED slots)]_<<mirrorVars, slots>>
+    /\ LocklessInit /\ MirrorInit(View)
+    /\ [][MirrorNext(LocklessNext(LocklessStep), View') \/ (Reports /\ UNCHANGED slots)]_<<mirrorVars, slots>>
 =============================================================================

@@ -1,7 +1,8 @@
 --------------------------- MODULE MCLWLockMirror ---------------------------
 EXTENDS MCLWLock, LWLockMirror
 
+View == WaitListView
 MirrorSpec ==
-    /\ Init /\ MirrorInit(WaitListView)
-    /\ [][MirrorNext(NextWith(Step), WaitListView') \/ Reports]_mirrorVars
+    /\ Init /\ MirrorInit(View)
+    /\ [][MirrorNext(NextWith(Step), View') \/ Reports]_mirrorVars
 =============================================================================

@@ -1,7 +1,8 @@
 --------------------- MODULE MCOvercountReadFirstMirror ---------------------
 EXTENDS OvercountReadFirst, MCLWLock, LWLockMirror
 
+View == WaitListView
 MirrorSpec ==
-    /\ Init /\ MirrorInit(WaitListView)
-    /\ [][MirrorNext(NextWith(ReadFirstStep), WaitListView') \/ Reports]_mirrorVars
+    /\ Init /\ MirrorInit(View)
+    /\ [][MirrorNext(NextWith(ReadFirstStep), View') \/ Reports]_mirrorVars
 =============================================================================

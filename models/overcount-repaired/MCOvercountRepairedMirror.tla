@@ -1,7 +1,8 @@
 ---------------------- MODULE MCOvercountRepairedMirror ---------------------
 EXTENDS OvercountRepaired, MCLWLock, LWLockMirror
 
+View == WaitListView
 MirrorSpec ==
-    /\ Init /\ MirrorInit(WaitListView)
-    /\ [][MirrorNext(NextWith(RepairedStep), WaitListView') \/ Reports]_mirrorVars
+    /\ Init /\ MirrorInit(View)
+    /\ [][MirrorNext(NextWith(RepairedStep), View') \/ Reports]_mirrorVars
 =============================================================================

@@ -1,7 +1,8 @@
 ---------------------- MODULE MCOvercountSkipCasMirror ----------------------
 EXTENDS OvercountSkipCas, MCLWLock, LWLockMirror
 
+View == WaitListView
 MirrorSpec ==
-    /\ Init /\ MirrorInit(WaitListView)
-    /\ [][MirrorNext(NextWith(SkipCasStep), WaitListView') \/ Reports]_mirrorVars
+    /\ Init /\ MirrorInit(View)
+    /\ [][MirrorNext(NextWith(SkipCasStep), View') \/ Reports]_mirrorVars
 =============================================================================

@@ -1,7 +1,8 @@
 -------------------- MODULE MCOvercountSubtractWakeMirror -------------------
 EXTENDS OvercountSubtractWake, MCLWLock, LWLockMirror
 
+View == WaitListView
 MirrorSpec ==
-    /\ Init /\ MirrorInit(WaitListView)
-    /\ [][MirrorNext(NextWith(SubtractWakeStep), WaitListView') \/ Reports]_mirrorVars
+    /\ Init /\ MirrorInit(View)
+    /\ [][MirrorNext(NextWith(SubtractWakeStep), View') \/ Reports]_mirrorVars
 =============================================================================

@@ -1,7 +1,8 @@
 ---------------------- MODULE MCOvercountSubtractMirror ---------------------
 EXTENDS OvercountSubtract, MCLWLock, LWLockMirror
 
+View == WaitListView
 MirrorSpec ==
-    /\ Init /\ MirrorInit(WaitListView)
-    /\ [][MirrorNext(NextWith(SubtractStep), WaitListView') \/ Reports]_mirrorVars
+    /\ Init /\ MirrorInit(View)
+    /\ [][MirrorNext(NextWith(SubtractStep), View') \/ Reports]_mirrorVars
 =============================================================================

@@ -1,7 +1,8 @@
 -------------------------- MODULE MCOvercountMirror -------------------------
 EXTENDS Overcount, MCLWLock, LWLockMirror
 
+View == WaitListView
 MirrorSpec ==
-    /\ Init /\ MirrorInit(WaitListView)
-    /\ [][MirrorNext(NextWith(OvercountStep), WaitListView') \/ Reports]_mirrorVars
+    /\ Init /\ MirrorInit(View)
+    /\ [][MirrorNext(NextWith(OvercountStep), View') \/ Reports]_mirrorVars
 =============================================================================

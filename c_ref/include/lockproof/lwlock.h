@@ -18,7 +18,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#ifndef LP_MAX_BACKENDS
 #define LP_MAX_BACKENDS ((UINT32_C(1) << 18) - 1)
+#endif
 
 typedef enum lp_mode { LP_EXCLUSIVE, LP_SHARED } lp_mode;
 

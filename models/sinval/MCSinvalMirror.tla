@@ -1,0 +1,5 @@
+--------------------------- MODULE MCSinvalMirror ---------------------------
+EXTENDS SinvalMirror
+
+MirrorSpec == Init /\ MirrorInit(View) /\ [][MirrorNext(Step)]_mirrorVars
+=============================================================================

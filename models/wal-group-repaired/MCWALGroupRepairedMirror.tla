@@ -1,0 +1,5 @@
+---------------------- MODULE MCWALGroupRepairedMirror ----------------------
+EXTENDS WALGroupRepaired, WALGroupMirror
+
+MirrorSpec == GroupInit /\ MirrorInit(View) /\ [][MirrorNext(RepairedStep)]_<<mirrorVars, listVars>>
+=============================================================================
