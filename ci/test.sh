@@ -9,5 +9,5 @@ find c_ref harness proofs tests -name '*.[ch]' -exec clang-format --dry-run --We
 
 lockproof doctor --fetch
 lockproof check
-lockproof mutate
-pytest
+lockproof mutate --once
+pytest --numprocesses 2

@@ -19,6 +19,7 @@ from lockproof.errors import InputError, LimitError, ToolError, ToolMissingError
 from lockproof.model import Claim, Tier, Verdict, checks_of, select_claims
 from lockproof.paths import scratch_folder, suite_root
 from lockproof.pool import Options, Task, run_tasks
+from lockproof.postgres.sinval import SinvalSubject
 from lockproof.render import doctor, explain, json_report, mutants, text
 from lockproof.render.progress import TerminalProgress
 from lockproof.results import (
@@ -141,14 +142,16 @@ def check_command(run: Run, patterns: tuple[str, ...]) -> int:
 
 @lockproof.command("explain")
 @click.argument("claim_id", metavar="CLAIM")
+@click.option("--in-c", is_flag=True, help="Also run TLC's counterexample on the C library.")
 @timeout_option
 @verbose_option
-def explain_command(claim_id: str, timeout: float | None, verbose: bool) -> int:
+def explain_command(claim_id: str, in_c: bool, timeout: float | None, verbose: bool) -> int:
     """Show a claim's statement, formula, bounds and counterexample."""
     suite = load_suite(suite_root())
     claim, *others = select_claims(suite, (claim_id,))
     if others:
         raise InputError(f"{claim_id!r} matches {len(others) + 1} claims; name one")
+    retrace = explain.retrace_of(suite, claim) if in_c else None
     show(explain.describe(suite, claim))
     if claim.expected is Verdict.HOLDS:
         return EXIT_OK
@@ -159,9 +162,16 @@ def explain_command(claim_id: str, timeout: float | None, verbose: bool) -> int:
             outcomes |= run_tasks([task], run.options, run.scratch, run.progress)
             if not outcomes[check.id].tool_missing:
                 break
+        if retrace:
+            task = Task(retrace.id, retrace, suite.root)
+            outcomes |= run_tasks([task], run.options, run.scratch, run.progress)
     result = judge(claim, outcomes)
     refuted = result.verdict is Verdict.REFUTED
     show(text.refutations([result]) if refuted else ["", *text.report([result])])
+    if retrace:
+        show(explain.retraced(retrace, outcomes[retrace.id]))
+        if not outcomes[retrace.id].run:
+            return EXIT_DIFFERS if outcomes[retrace.id].violations else EXIT_UNDECIDED
     return EXIT_OK if refuted else claims_exit_status([result], strict=True) or EXIT_DIFFERS
 
 
@@ -187,6 +197,23 @@ def review_command(run: Run, tree: Path, patches: tuple[Path, ...]) -> int:
     run.output(lines, json_report.claims(results) | {"unchecked_files": unchecked})
     violated = any(check.outcome.violations for result in results for check in result.checks)
     return EXIT_DIFFERS if violated else claims_exit_status(results, run.strict)
+
+
+@lockproof.command("mirror")
+@click.option("--postgres", "tree", type=PATH, required=True, metavar="TREE", help="The source.")
+@click.argument("patches", nargs=-1, type=PATH, metavar="[PATCH]...")
+@checking
+def mirror_command(run: Run, tree: Path, patches: tuple[Path, ...]) -> int:
+    """Compare a PostgreSQL tree's own lwlock.c and sinvaladt.c with their specs."""
+    suite = load_suite(suite_root())
+    arguments = (tree, patches, run.options, run.scratch, run.progress)
+    lwlock = review.prepare(load_review(suite.root), *arguments)
+    results = []
+    for protocol, subject in (("lwlock", lwlock), ("sinval", SinvalSubject(lwlock.tree))):
+        claims = select_claims(suite, (f"{protocol}/c-mirrors-spec",))
+        results += run.decide(claims, suite.root, subject)
+    run.output(text.report(results), json_report.claims(results))
+    return claims_exit_status(results, run.strict)
 
 
 @lockproof.command("replay")
@@ -228,11 +255,14 @@ def replay_command(
 
 @lockproof.command("mutate")
 @click.argument("patterns", nargs=-1, metavar="[PATTERN]...")
+@click.option("--once", is_flag=True, help="Try each seeded bug under its cheapest check alone.")
 @checking
-def mutate_command(run: Run, patterns: tuple[str, ...]) -> int:
+def mutate_command(run: Run, patterns: tuple[str, ...], once: bool) -> int:
     """Plant each seeded bug in a scratch copy, and see that its checks catch it."""
     suite = load_suite(suite_root())
     bugs = mutate.select(suite, patterns)
+    if once:
+        bugs = [mutate.under_cheapest(bug, run.options) for bug in bugs]
     results = mutate.run(suite.root, bugs, run.options, run.scratch, run.progress)
     run.output(mutants.report(results), json_report.mutants(results))
     return mutate.exit_status(results, run.strict)

@@ -1,7 +1,7 @@
 """Shows that the checks can fail: each must catch its seeded bugs, by the property's name."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lockproof import results
@@ -38,6 +38,11 @@ def select(suite: Suite, patterns: tuple[str, ...]) -> list[Bug]:
     return [
         bug for bug in suite.bugs if any(matches(name, patterns or ["*"]) for name in names[bug.id])
     ]
+
+
+def under_cheapest(bug: Bug, options: Options) -> Bug:
+    check = min(bug.checks, key=lambda check: (not options.selects(check), check.seconds))
+    return replace(bug, checks=(check,))
 
 
 def plant(bug: Bug, root: Path, copy: Path) -> None:

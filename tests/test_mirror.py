@@ -1,19 +1,21 @@
 """The comparison of a spec with its C."""
 
+import difflib
+import json
 import re
-from dataclasses import replace
+import subprocess
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import ROOT, Quiet
+from support import ROOT, assert_refused, lockproof
 
-from lockproof import review
-from lockproof.claims import load_review, load_suite
+from lockproof.adapters import tlc_config
+from lockproof.adapters.c_program import include_flags
+from lockproof.claims import load_suite
 from lockproof.errors import InputError
 from lockproof.mirror import graph, tour
-from lockproof.model import Strength, Verdict, checks_of
-from lockproof.pool import Options, Task, run_tasks
+from lockproof.model import Mirror, Strength, Verdict, checks_of
 
 PLAIN = "lwlock/mirror-2-plain"
 
@@ -67,20 +69,57 @@ def test_a_model_that_hides_states_is_refused(copy):
         load_suite(copy.root)
 
 
-def test_postgresql_18_mirrors_the_stock_spec_and_not_another(postgres, tmp_path):
-    subject = review.prepare(load_review(ROOT), postgres, [], Options(), tmp_path, Quiet())
-    checks = {check.id: check for check in checks_of(load_suite(ROOT).claims)}
-    tasks = []
-    for name in (PLAIN, "lwlock/mirror-2-one-call", "fair-1/mirror-2-plain"):
-        target = checks[name].target
-        program = replace(target.program, view="harness/postgres/wait_list_view.c")
-        check = replace(checks[name], target=replace(target, program=program))
-        tasks.append(Task(name, check, ROOT, subject))
-    outcomes = run_tasks(tasks, Options(), tmp_path, Quiet())
-    [violation] = outcomes.pop("fair-1/mirror-2-plain").violations
-    assert "(lwlock.c:" in violation.message
-    for outcome in outcomes.values():
-        assert (outcome.others, outcome.strength) == (Verdict.HOLDS, Strength.BOUNDED), outcome
+def verdicts(done):
+    return {claim["id"]: claim for claim in json.loads(done.stdout)["claims"]}
+
+
+def test_postgresql_18_mirrors_its_specs(postgres):
+    done = lockproof("mirror", "--postgres", postgres, "--json", "-")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert [claim["verdict"] for claim in verdicts(done).values()] == ["holds", "holds"]
+
+
+def test_a_patched_tree_does_not(postgres, tmp_path):
+    name = "src/backend/storage/ipc/sinvaladt.c"
+    old = (postgres / name).read_text()
+    new = old.replace("numMsgs >= segP->nextThreshold", "numMsgs > segP->nextThreshold")
+    lines = difflib.unified_diff(
+        old.splitlines(True), new.splitlines(True), f"a/{name}", f"b/{name}"
+    )
+    (tmp_path / "late.patch").write_text("".join(lines))
+    patches = [ROOT / "patches/overcount-repaired.patch", tmp_path / "late.patch"]
+    done = lockproof("mirror", "--postgres", postgres, *patches, "--json", "-")
+    assert done.returncode == 1
+    for protocol, file in (("lwlock", "lwlock.c"), ("sinval", "sinvaladt.c")):
+        claim = verdicts(done)[f"{protocol}/c-mirrors-spec"]
+        [refuted] = [check for check in claim["checks"] if check["verdict"] == "refuted"]
+        assert any(step["where"].startswith(file) for step in refuted["trace"]["steps"])
+
+
+def test_every_counterexample_to_safety_is_retraced():
+    claims = load_suite(ROOT).claims
+    retraced = {c.target.refuted for c in checks_of(claims) if isinstance(c.target, Mirror)}
+    refuting = {
+        c.target for it in claims for c in it.checks if c.id in it.refuted_by and c.tool == "tlc"
+    }
+    for model in refuting - retraced:
+        assert re.search(
+            "Fair|Role|ShutOut", tlc_config.read(ROOT / model.config).bounds()["specification"]
+        )
+
+
+def test_explain_runs_a_counterexample_on_the_c():
+    done = lockproof("explain", "wal-group/commit-is-durable", "--in-c")
+    assert done.returncode == 0
+    run = done.stdout.partition("The C library makes the same run")[2]
+    assert re.search(r"group\.h:\d+.*result.flush 0 -> 3", run, re.DOTALL)
+    assert_refused(lockproof("explain", "wal/commit-is-durable", "--in-c"), "no TLC counterexample")
+
+
+def test_the_repaired_c_cannot_retrace_the_patchs_fault(copy):
+    copy.edit("specs/wal-group/claims.toml", "[mirror]", '[mirror]\nlibrary = "wal-group-repaired"')
+    [violation] = copy.outcome("wal-group/retrace-durable-2").violations
+    assert "Only in the spec" in violation.message
 
 
 def dot(views, edges):
@@ -118,3 +157,14 @@ def test_a_tour_takes_every_transition(drawn):
     planned = tour.plan(graph.read(dot(views, edges)), None, lambda: None)
     assert planned.covered == len(edges)
     assert all(n.parent == 0 or planned.nodes[n.parent].expanded for n in planned.nodes.values())
+
+
+@pytest.mark.parametrize("name", ["sinval/mirror-2-ring-4", "wal-group/mirror-2-all-calls"])
+def test_a_mirror_compiles_with_no_warning(tmp_path, name):
+    [program] = [c.target.program for c in checks_of(load_suite(ROOT).claims) if c.id == name]
+    harness = program.scenario.harness
+    cc = ["cc", "-Wall", "-Wextra", "-Werror", "-O1", *include_flags("stepper", harness)]
+    cc += [f"-D{name}={value}" for name, value in program.scenario.defines.items()]
+    for file in ("scenarios/mirror.c", "c_ref_subject.c"):
+        command = [*cc, "-c", "-o", tmp_path / "o", f"harness/{harness}/{file}"]
+        subprocess.run(command, cwd=ROOT, check=True)

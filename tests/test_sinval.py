@@ -93,7 +93,7 @@ def test_the_example_in_the_docs_runs(tmp_path):
 
 
 def test_the_harness_compiles_with_no_warning(tmp_path):
-    files = {path.name for path in ROOT.glob("harness/sinval/scenarios/*.c")}
+    files = {path.name for path in ROOT.glob("harness/sinval/scenarios/*.c")} - {"mirror.c"}
     assert {scenario.file for scenario in SCENARIOS.values()} == files
     cc = ["cc", "-Wall", "-Wextra", "-Werror", "-O1", *include_flags("stepper", "sinval")]
     cc += ["-DWITNESS", "-D__CPROVER_assume(x)=(void)(x)", "-c", "-o", tmp_path / "o"]

@@ -90,7 +90,9 @@ def test_the_manuals_example_writes_its_record(tmp_path, variant):
 def test_the_harness_compiles_with_no_warning(tmp_path):
     programs = [c.target for c in checks_of(CLAIMS.values()) if isinstance(c.target, Program)]
     scenarios = {program.scenario.file: program.scenario for program in programs}
-    assert set(scenarios) == {path.name for path in ROOT.glob("harness/wal/scenarios/*.c")}
+    assert {*scenarios, "mirror.c"} == {
+        path.name for path in ROOT.glob("harness/wal/scenarios/*.c")
+    }
     cc = ["cc", *WARNINGS, "-O1", *include_flags("stepper", "wal"), "-c", "-o", tmp_path / "o"]
     for file, scenario in scenarios.items():
         defines = [f"-D{name}={value}" for name, value in scenario.defines.items()]

@@ -25,6 +25,7 @@ typedef __gid_t gid_t;
 /* These turn the tree's declarations of the variables into declarations of functions. */
 #define MyProc (*process_proc())
 #define MyProcNumber (*process_number())
+#define MyProcPid (*process_pid())
 #define InterruptHoldoffCount (*process_holdoffs())
 #define my_wait_event_info (*process_wait_event())
 

@@ -15,7 +15,8 @@
  * with a read that follows it in the same function.
  *
  * To retrace, the tree is one path, whose steps may be a coarse model's. So a backend may pass
- * through other views, while no other moves. The search ends at the last node.
+ * through other views, while no other moves, and its steps are the stepper's shortest. The search
+ * ends at the last node.
  */
 #define _DEFAULT_SOURCE
 #include "stepper.h"
@@ -103,6 +104,8 @@ static const char *view_in(const char *label)
 static void long_step(int b)
 {
     states_step(b);
+    if (last_node)
+        return;
     if (machine_pause.kind == AFTER_SLEEP) {
         states_step(b);
         if (machine_pause.kind == BEFORE_READ && machine_pause.function == machine_site.function)

@@ -49,7 +49,8 @@ def stage(job: Job, copy_per_backend: bool = False) -> Staged:
             glue=f"harness/{scenario.harness}/c_ref_subject.c",
         )
     if program.view:
-        (folder / VIEWED).write_text(f'#include "{sources.library}"\n#include "{program.view}"\n')
+        view = sources.view or program.view
+        (folder / VIEWED).write_text(f'#include "{sources.library}"\n#include "{view}"\n')
         sources = replace(sources, library=VIEWED)
     return Staged(
         program,

@@ -18,6 +18,7 @@ class Sources:
     library: str  # its variables are private to each backend
     glue: str  # implements the harness's subject.h; its variables are shared
     flags: tuple[str, ...] = ()
+    view: str | None = None  # in place of the view of c_ref, beside a spec
 
 
 class Subject(Protocol):

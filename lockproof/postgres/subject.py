@@ -19,8 +19,8 @@ from lockproof.tools.toolchain import Tool
 RACY_FIELDS = ("lwWaiting",)
 
 _GLUE = "harness/postgres/lwlock_subject.c"
-_LIBRARY = "library.c"
-_FLAGS = (
+LIBRARY = "library.c"
+FLAGS = (
     *("-D_GNU_SOURCE", "-Iharness/postgres/shadow", "-Iharness/postgres"),
     *("-Itree/src/include", f"-Itree/{Path(LWLOCK_C).parent}"),
 )
@@ -54,8 +54,8 @@ class PostgresSubject:
             (folder / "copies").mkdir()
             relaxed = racy.relax(text, RACY_FIELDS)
             (folder / "copies/lwlock.c").write_text(relaxed, errors="surrogateescape")
-            (folder / _LIBRARY).write_text(self._copies(copies))
-        return Sources(_LIBRARY, _GLUE, _FLAGS)
+            (folder / LIBRARY).write_text(self._copies(copies))
+        return Sources(LIBRARY, _GLUE, FLAGS, "harness/postgres/wait_list_view.c")
 
     def _copies(self, count: int) -> str:
         """GenMC has one address space, so each backend gets the file under names of its own."""
@@ -74,7 +74,7 @@ class PostgresSubject:
 
 def _stage_unchanged(tree: Tree, folder: Path) -> None:
     (folder / "tree").symlink_to(tree.folder)
-    (folder / _LIBRARY).write_text(f'#include "process.h"\n#include "tree/{LWLOCK_C}"\n')
+    (folder / LIBRARY).write_text(f'#include "process.h"\n#include "tree/{LWLOCK_C}"\n')
 
 
 def inspect(tree: Tree, root: Path, compiler: Tool, shell: Shell) -> PostgresSubject:
@@ -89,14 +89,14 @@ def inspect(tree: Tree, root: Path, compiler: Tool, shell: Shell) -> PostgresSub
 
     copy_suite(root, shell.folder, ("c_ref", "harness"))
     _stage_unchanged(tree, shell.folder)
-    cc = [*compiler.command, *strict, *c_program.include_flags("stepper", "lwlock"), *_FLAGS]
-    shell.must_run([*cc, "-fno-common", "-c", _LIBRARY, "-o", "library.o"])
+    cc = [*compiler.command, *strict, *c_program.include_flags("stepper", "lwlock"), *FLAGS]
+    shell.must_run([*cc, "-fno-common", "-c", LIBRARY, "-o", "library.o"])
     symbols = {
         name: kind
         for name, kind, *_ in map(str.split, shell.must_run(["nm", "-P", "library.o"]).splitlines())
         if name.isidentifier() and not name.startswith(("_", "stepper_"))
     }
-    by_file = _text_by_file(shell.must_run([*cc, "-E", _LIBRARY]))
+    by_file = _text_by_file(shell.must_run([*cc, "-E", LIBRARY]))
     in_file = c_source.identifiers(by_file.pop(f"tree/{LWLOCK_C}"))
     in_headers = c_source.identifiers("\n".join(by_file.values()))
     declared = c_source.identifiers(shell.must_run([*cc, "-E", "-P", "harness/postgres/process.h"]))

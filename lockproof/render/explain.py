@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lockproof.adapters.tlc import extended_by
-from lockproof.model import Claim, Model, Suite
-from lockproof.render import text
+from lockproof.errors import InputError
+from lockproof.model import Check, Claim, Mirror, Model, Suite, checks_of
+from lockproof.render import text, trace
+from lockproof.results import Outcome
 
 
 def formula(root: Path, claim: Claim) -> tuple[Path, str] | None:
@@ -38,3 +40,19 @@ def describe(suite: Suite, claim: Claim) -> Iterator[str]:
     if bugs:
         yield from ("", "Seeded bugs that these checks must catch (`lockproof mutate`)")
         yield from text.columns([(bug.id, bug.about) for bug in bugs], "  ")
+
+
+def retrace_of(suite: Suite, claim: Claim) -> Check:
+    refuting = [check.target for check in claim.checks if check.id in claim.refuted_by]
+    for check in checks_of(suite.claims):
+        if isinstance(check.target, Mirror) and check.target.refuted in refuting:
+            return check
+    raise InputError(f"{claim.id} has no TLC counterexample to safety, so none to run on the C")
+
+
+def retraced(check: Check, outcome: Outcome) -> list[str]:
+    if outcome.run:
+        rows = trace.table(outcome.run, text.page_width() - 2)
+        return ["", f"The C library makes the same run ({check.id})", "", *(f"  {r}" for r in rows)]
+    why = outcome.violations[0].message if outcome.violations else outcome.detail
+    return ["", f"The C library did not make that run ({check.id})", *text.paragraph(why)]

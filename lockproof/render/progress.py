@@ -44,7 +44,7 @@ class TerminalProgress:
         self._console.print(message, soft_wrap=True)
 
     def expect(self, count: int) -> None:
-        self._total = count
+        self._total += count
 
     def started(self, task: Task) -> None:
         self._running[task.name] = self._live.add_task(task.name)

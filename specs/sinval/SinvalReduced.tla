@@ -10,9 +10,7 @@ EXTENDS SinvalSignals
 (* out those in which a reader overlaps a writer.                          *)
 
 \* With nobody to come between them, one order of setting the flags does for all.
-Onward(s, b) ==
-    IF s.local[b].unflagged = {} THEN Step(s, b)
-    ELSE {Flagged(s, b, CHOOSE r \in s.local[b].unflagged : TRUE)}
+Onward(s, b) == IF s.local[b].unflagged = {} THEN Step(s, b) ELSE FlagInOrder(s, b)
 
 InSection(l) == l.writeLock \/ l.readLock # "none" \/ l.pc = "SIGetDataEntries: lock"
 
