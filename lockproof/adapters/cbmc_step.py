@@ -48,7 +48,8 @@ def run(job: Job) -> Outcome:
         return cbmc.section(job.shell.run([*command, *flags], memory=CHECK_MEMORY), "result")
 
     # Traces are dear and every witness would get one, so only a violation is run again for its own.
-    found = results()
+    # Slicing drops the assignments that nothing checked depends on, which a trace should show.
+    found = results("--slice-formula")
     if failure := _first_failure(found):
         name = failure["property"]
         traced = [r for r in results("--trace", "--property", name) if r["property"] == name]

@@ -68,6 +68,24 @@ static inline bool step_swap_succeeds(bool matches)
     })->field
 #endif
 
+/*
+ * LARGE_STRUCT is for a struct with a long array in it. CBMC lets an index run from there into the
+ * next field, and takes the whole struct apart for an access at an unknown offset. So each index is
+ * checked here, and the proof supplies the long array's elements and makes the atomic stores.
+ */
+#ifdef LARGE_STRUCT
+static void *step_element(int index);
+static void step_store(const _Atomic uint32_t *word, uint32_t value);
+#undef port_store
+#define port_store(p, v) step_store(p, v)
+#define port_field(array, index, field)                                                            \
+    ({                                                                                             \
+        const int step_length = sizeof(array) / sizeof *(array), step_index = (index);             \
+        PROVE(0 <= step_index && step_index < step_length, "an index is within its array");        \
+        step_length > 64 ? (__typeof__(&*(array)))step_element(step_index) : &(array)[step_index]; \
+    })->field
+#endif
+
 /* A wait ends the run. What follows it is reached by a run that had no need to wait. */
 #define port_spin() GIVEN(false)
 #define port_sem_wait(sem) ((void)(sem), GIVEN(false))
