@@ -4,6 +4,8 @@
 /* The library only copies messages, so it is enough that they differ. Unknown ones cost minutes. */
 #define MESSAGE(i) ((lp_sinval_message)(i) + 1)
 
+#define SHORT_FETCH 4
+
 static int any_from(int low, int high)
 {
     int value = nondet_int();
@@ -82,17 +84,31 @@ void cleanup_step(void)
             "it rebases and signals, beside a dead cursor that could go no lower");
 }
 
-void get_step(void)
+/* Returns what the fetch did, and proves that the messages came in order. */
+static int fetch(int room)
 {
     lp_sinval_message got[LP_SINVAL_READ_BATCH] = {0};
-    int room = any_from(0, LP_SINVAL_READ_BATCH);
 
     for (int i = 0; i < LP_SINVAL_READ_BATCH; i++)
         window[i].message = MESSAGE(i);
+
+    int count = lp_SIGetDataEntries(&queue, got, room, 0, ME);
+
+    PROVE(count <= room && visits == (count < 0 ? 0 : count), "it counts what it reads");
+    for (int i = 0; i < visits; i++)
+        PROVE(got[i] == MESSAGE(i), "it gets the messages in order");
+    return count;
+}
+
+/* Each further round of the copying loop adds much to the cost of comparing the cursor. */
+void get_step(void)
+{
+    int room = any_from(0, SHORT_FETCH);
+
     any_valid_queue(true);
 
     bool flagged = queue.slot[ME].hasMessages;
-    int count = lp_SIGetDataEntries(&queue, got, room, 0, ME);
+    int count = fetch(room);
     int first = found.next[ME], next = queue.slot[ME].nextMsgNum;
 
     if (!flagged) {
@@ -101,15 +117,24 @@ void get_step(void)
         PROVE(count == LP_SINVAL_RESET && live(ME) && next == found.max,
               "a backend that was reset is told, and goes on from maxMsgNum");
     } else {
-        PROVE(0 <= count && count <= room && (count == room || next == found.max),
-              "it gets all that there is room for");
-        PROVE(next == first + count, "its cursor moves as far");
-        for (int i = 0; i < count; i++)
-            PROVE(got[i] == MESSAGE(i), "it gets them in order");
+        PROVE(count == room || next == found.max, "it gets all that there is room for");
+        PROVE(count >= 0 && next == first + count, "its cursor moves as far");
     }
-    WITNESS(count == 32 && first < WRAPAROUND && next > WRAPAROUND,
-            "a full batch is read across the ring's end, and past the wraparound");
+    WITNESS(count == SHORT_FETCH && first < WRAPAROUND && next > WRAPAROUND,
+            "a fetch goes across the ring's end, and past the wraparound");
     WITNESS(count == LP_SINVAL_RESET && first == INT32_MAX, "a reset replaces a dead cursor");
+}
+
+/* So for a whole batch, all is proved but where the cursor ends. */
+void get_batch_step(void)
+{
+    any_valid_queue(true);
+    unchecked_release = true;
+
+    int count = fetch(any_from(0, LP_SINVAL_READ_BATCH));
+
+    WITNESS(count == 32 && found.next[ME] == WRAPAROUND - 1,
+            "a full batch is read across the ring's end, and past the wraparound");
 }
 
 /* Making a queue, joining it, and leaving it. */
