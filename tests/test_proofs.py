@@ -15,6 +15,7 @@ from lockproof.proofs.solver import Attempt
 
 CHECKS = checks_of(load_suite(ROOT).claims)
 REPAIR = "proofs/overcount-repaired/OvercountRepairedProof"
+GROUP = "proofs/wal-group-repaired/WALGroupRepairedProof"
 
 COUNTER = r"""---- MODULE Counter ----
 EXTENDS Naturals
@@ -79,6 +80,29 @@ def test_the_proof_needs_the_count_to_be_wide_enough(copy):
     assert "BitMeansWriter" in outcome.detail
 
 
+def test_the_unrepaired_group_write_is_not_proved(copy):
+    """With one segment it loses no commit, so only the proof can tell it from the repair."""
+    copy.edit(f"{GROUP}.cfg", "RepairedSpec", "GroupSpec")
+    copy.edit(f"{GROUP}.cfg", "LogSize = 3", "LogSize = 1")
+    outcome = copy.outcome("wal-group-repaired/z3-induction", timeout=900)
+    assert outcome.verdict_on("CommitIsDurable") is Verdict.UNKNOWN
+    assert "not proved after Wake" in outcome.detail
+    assert "FollowersAreWritten" in outcome.detail
+
+
+def test_sinval_is_not_proved_without_its_recheck_though_one_writer_passes(copy):
+    copy.edit(
+        "specs/sinval/Sinval.tla",
+        "Cleanup_Relock(s, b) == Insert_Lock(s, b)",
+        "Cleanup_Relock(s, b) ==\n"
+        "    IF WriteLockFree(s) THEN {Store([s EXCEPT !.local[b].writeLock = TRUE], b)} ELSE {}",
+    )
+    copy.edit("proofs/sinval/SinvalProof.cfg", "Transient = {r0}", "Transient = {}")
+    outcome = copy.outcome("sinval/z3-induction", timeout=900)
+    assert outcome.verdict_on("NoLostMessage") is Verdict.UNKNOWN
+    assert '"SICleanupQueue: relock": RingHoldsInboxes' in outcome.detail
+
+
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
@@ -122,6 +146,17 @@ def test_a_step_proof(copy, body, verdict, detail):
     outcome = copy.outcome_of(replace(check, target=toy), Options())
     assert outcome.verdict_on("WordCountsHolders") == verdict
     assert detail in (outcome.violations[0].message if outcome.violations else outcome.detail)
+
+
+def test_an_index_may_not_run_into_the_next_field(copy):
+    (copy.root / "proofs/it.c").write_text("""
+static struct { struct { int x; } a[2], b[2]; } both, *pointer = &both;
+void it(void) { port_field(pointer->a, nondet_bool() + 1, x) = 1; WITNESS(true, "b"); }
+""")
+    check = next(check for check in CHECKS if check.id == "sinval/step-insert")
+    toy = replace(check.target, library="c_ref/port/port.h", file="proofs/it.c", function="it")
+    outcome = copy.outcome_of(replace(check, target=replace(toy, loops={})), Options())
+    assert outcome.violation_of("RingStaysValid").message == "an index is within its array"
 
 
 def test_the_step_proofs_compile_with_no_warning(tmp_path):

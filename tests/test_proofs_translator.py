@@ -61,6 +61,7 @@ GRAMMAR = {
         *("set \\in SUBSET set", "seq \\in Seq(set)", "fun \\in [0..2 -> set]", "int \\in Nat"),
         *("rec \\in [a : set, b : BOOLEAN]", "rec.b", "names = names", "names \\subseteq names"),
         "\\E V \\in [a : set, b : {TRUE}] : V = rec",
+        *("\\E V \\in recs : V.a > int", "\\E V \\in sets : int \\in V"),
     ],
     "int": [
         *("int + int", "int - int", "-int", "int * 2", "int % 3", "int \\div 2", "Len(seq)"),
@@ -73,15 +74,24 @@ GRAMMAR = {
         *("{int, int}", "int..int", "set \\cup set", "set \\cap set", "set \\ set", "DOMAIN seq"),
         *("{V \\in set : V < int}", "{V + int : V \\in set}", "IF bool THEN set ELSE set"),
     ],
+    # The shapes in which a spec gives the states that can follow a step.
+    "recs": [
+        *("{rec}", "{[rec EXCEPT !.a = V] : V \\in set}", "IF bool THEN recs ELSE {}"),
+        "CASE bool -> recs [] bool -> {} [] TRUE -> recs",
+    ],
+    "sets": ["{{V} : V \\in set}", "IF bool THEN {{}} ELSE sets", "{V \\cup set : V \\in sets}"],
     "names": ["names \\cup names", "names \\ names", "{V \\in names : bool \\/ V \\in Few}"],
     "seq": [
         *("<<int, int>>", "Append(seq, int)", "seq \\o seq", "Tail(Append(seq, int))"),
-        *("SubSeq(seq \\o <<1, 2, 3>>, 1 + (int % 3), int % 4)", "[V \\in 1..int |-> V + int]"),
+        "SubSeq(seq \\o <<1, 2, 3>>, 1 + (int % 3), int % 4)",
+        "[V \\in 1..(int % 4) |-> V + int]",  # TLC's Append fails if the end is below 0
         *("[seq EXCEPT ![int] = @ + int]", "IF bool THEN seq ELSE seq"),
     ],
     "fun": [
         *("[V \\in 0..2 |-> V - int]", "[fun EXCEPT ![int] = @ + 1, ![int] = int - @]"),
         *("[V \\in {int % 3} |-> int] @@ fun", "IF bool THEN fun ELSE fun"),
+        "[[c |-> fun] EXCEPT !.c = [V \\in DOMAIN @ |-> IF V < int THEN int ELSE @[V]]].c",
+        "[[c |-> fun] EXCEPT !.c = Each(LAMBDA V : @[V] + int), !.c[int] = @ - 1].c",
     ],
     "rec": [
         *("[a |-> int, b |-> bool]", "[rec EXCEPT !.a = @ + int]", "[b |-> bool] @@ rec"),
@@ -92,6 +102,8 @@ LEAVES = {
     "bool": ["TRUE", "FALSE", "Two > 0", 'Word = "a"', 'Word = "b"'],
     "int": ["0", "1", "3", "Two", "-Two"],
     "set": ["{}", "{Two}", "0..Two", "{1, 3}"],
+    "recs": ["{}", "{[a |-> Two, b |-> TRUE], [a |-> 0, b |-> TRUE]}"],
+    "sets": ["{{}}", "{{1}, {Two, 3}}"],
     "names": ["All", "Few"],
     "seq": ["<<>>", "<<Two>>", "<<1, Two>>"],
     "fun": ["[k \\in 0..2 |-> k]", "[k \\in 0..2 |-> Two]"],
@@ -102,6 +114,7 @@ CONSTANTS Two, Word, All, Few
 ASSUME Two \in Int /\ Two = 2 /\ Word \in STRING /\ Word = "a"
 ASSUME IsFiniteSet(All) /\ Few \subseteq All /\ Cardinality(All) = 3 /\ Cardinality(Few) = 1
 Twice(f(_), x) == f(f(x))
+Each(f(_)) == [k \in 0..2 |-> f(k)]
 Least(s) == CHOOSE x \in s : \A y \in s : x <= y
 """
 CONSTANTS = 'CONSTANTS Two = 2 Word = "a" All = {n1, n2, n3} Few = {n1}'
@@ -112,6 +125,8 @@ OBSERVATIONS = {
     "bool": "{}",
     "int": "{} > int",
     "set": "int \\in {}",
+    "recs": "\\E V \\in {} : V.a > int",
+    "sets": "\\E V \\in {} : int \\in V",
     "names": "{} = names",
     "seq": "Append({}, 0)[1] + Len({}) > int",
     "fun": "{}[int % 3] > int",
@@ -208,6 +223,9 @@ Counts == Start /\ [][Up]_<<x, y>>
 Picks == Start /\ [][x' \in x..(x + N) /\ UNCHANGED y]_<<x, y>>
 TestsLater == Start /\ [][x' \in Int /\ y' = x' /\ x' > x]_<<x, y>>
 FirstArm == Start /\ [][CASE x >= 0 -> Up [] x >= 0 -> x' = -1 /\ y' = y]_<<x, y>>
+OneOf == Start /\ [][\E s \in IF x < N THEN {[x |-> x + i] : i \in 1..N} ELSE {} :
+                         x' = s.x /\ y' = y]_<<x, y>>
+OneOfNoArm == Start /\ [][\E s \in CASE x < 9 -> {[x |-> x + 1]} : x' = s.x /\ y' = y]_<<x, y>>
 StartsLow == x \in {0, -1} /\ y = 0 /\ [][Up]_<<x, y>>
 Falls == Start /\ [][Up \/ (x = 1000 /\ x' = -1 /\ y' = y)]_<<x, y>>
 CopiesUnknown == Start /\ [][x' = y /\ y' = y]_<<x, y>>
@@ -253,7 +271,7 @@ def attempt(bench, spec, invariant="Inductive"):
     return solver.attempt(bench.solver, induction.obligations(bench.module, spec, [invariant]))
 
 
-@pytest.mark.parametrize("spec", ["Counts", "Picks", "TestsLater", "FirstArm"])
+@pytest.mark.parametrize("spec", ["Counts", "Picks", "TestsLater", "FirstArm", "OneOf"])
 def test_an_invariant_is_proved(bench, spec):
     result = attempt(bench, spec)
     assert (result.gap, result.steps) == ("", 1)
@@ -267,6 +285,7 @@ def test_an_invariant_is_proved(bench, spec):
         ("Falls", "Inductive", "after .*: Inductive"),
         ("CopiesUnknown", "Inductive", "after .*: Shape"),
         ("TrustsUnknown", "Inductive", "after .*: Inductive"),
+        ("OneOfNoArm", "Inductive", "after .*: Shape"),
         ("HasNoArm", "Inductive", "no arm that applies"),
     ],
 )
