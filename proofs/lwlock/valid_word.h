@@ -35,7 +35,7 @@ static inline uint64_t any_valid_word(void)
 {
     readers = nondet_uint32(), writers = nondet_bool(), leftovers = nondet_uint32();
     GIVEN((uint64_t)readers + writers + leftovers <=
-          MAX_BACKENDS - 1 + (may_have_left_one && writers));
+          (uint64_t)MAX_BACKENDS - 1 + (may_have_left_one && writers));
     GIVEN(exclusion_holds(mine));
     GIVEN(leftovers == 0 || (LEFTOVERS && (writers || mine == LP_EXCLUSIVE)));
     return HIGH_END(nondet_uint64()) | low_end_for(mine);
