@@ -1,9 +1,10 @@
 /* The ring at its real size. Each proof makes one call, from any valid queue. */
 #include "valid_queue.h"
 
-/* The library only copies messages, so it is enough that they differ. Unknown ones cost minutes. */
+/* The library only copies messages, so it is enough that they differ. */
 #define MESSAGE(i) ((lp_sinval_message)(i) + 1)
 
+/* Each round of a fetch's loop adds much to the cost of comparing its cursor with the counters. */
 #define SHORT_FETCH 4
 
 static int any_from(int low, int high)
@@ -100,7 +101,6 @@ static int fetch(int room)
     return count;
 }
 
-/* Each further round of the copying loop adds much to the cost of comparing the cursor. */
 void get_step(void)
 {
     int room = any_from(0, SHORT_FETCH);
@@ -125,7 +125,7 @@ void get_step(void)
     WITNESS(count == LP_SINVAL_RESET && first == INT32_MAX, "a reset replaces a dead cursor");
 }
 
-/* So for a whole batch, all is proved but where the cursor ends. */
+/* A whole batch: its bounds, its arithmetic and its messages, but not where the cursor ends. */
 void get_batch_step(void)
 {
     any_valid_queue(true);

@@ -123,17 +123,18 @@ static void step_after(const void *word, uint64_t old)
 
 static void step_store(const _Atomic uint32_t *word, uint32_t value)
 {
-    bool known = word == &queue.msgnumLock;
-
-    if (known)
-        queue.msgnumLock = value;
     for (int b = 0; b < SLOTS; b++) {
-        if (word == &queue.slot[b].hasMessages)
-            queue.slot[b].hasMessages = value, known = true;
-        if (word == &queue.slot[b].catchupInterruptPending)
-            queue.slot[b].catchupInterruptPending = value, known = true;
+        if (word == &queue.slot[b].hasMessages) {
+            queue.slot[b].hasMessages = value;
+            return;
+        }
+        if (word == &queue.slot[b].catchupInterruptPending) {
+            queue.slot[b].catchupInterruptPending = value;
+            return;
+        }
     }
-    PROVE(known, "an atomic store is to an atomic field");
+    PROVE(word == &queue.msgnumLock, "an atomic store is to an atomic field");
+    queue.msgnumLock = value;
 }
 
 /*
