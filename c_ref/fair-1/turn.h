@@ -23,11 +23,14 @@ static inline uint32_t for_new_readers(uint32_t flags, lp_mode mode, attempt kin
 static inline bool LWLockAttemptLock_fair(lp_lwlock *lock, lp_mode mode, uint32_t closed,
                                           uint32_t *seen)
 {
-    *seen = port_load(&lock->state);
-    for (;;) {
-        bool granted = free_for(*seen, mode) && !(closed && (*seen & closed) == closed);
+    uint32_t word = port_load(&lock->state); /* a local, so that GenMC knows the loop for a retry */
 
-        if (port_cas(&lock->state, seen, granted ? taken(*seen, mode) : *seen, ORDER_FULL))
+    for (;;) {
+        bool granted = free_for(word, mode) && !(closed && (word & closed) == closed);
+
+        if (port_cas(&lock->state, &word, granted ? taken(word, mode) : word, ORDER_FULL)) {
+            *seen = word;
             return granted;
+        }
     }
 }
