@@ -11,23 +11,20 @@
 #define _DEFAULT_SOURCE
 #include <lockproof/sinval.h>
 
-#include <pthread.h>
+#include "workers.h"
+
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum { SEND_ONLY, SENDS_AND_READS, EAGER, IDLE, TRANSIENT, STUCK, BACKENDS };
 #define WRITERS 2
 #define MESSAGES_EACH (20 * LP_SINVAL_RING + 20000)
 #define LONGEST_SEND 100
-
-#define CHECK(condition)                                                                           \
-    ((condition) ? (void)0 : (fprintf(stderr, "failed: %s\n", #condition), _exit(1)))
 
 static struct {
     lp_backend backends[BACKENDS];
@@ -152,31 +149,6 @@ static void *run_backend(void *number)
     return NULL;
 }
 
-static void run_threads(void)
-{
-    pthread_t threads[BACKENDS];
-
-    for (intptr_t b = 0; b < BACKENDS; b++)
-        CHECK(pthread_create(&threads[b], NULL, run_backend, (void *)b) == 0);
-    for (int b = 0; b < BACKENDS; b++)
-        CHECK(pthread_join(threads[b], NULL) == 0);
-}
-
-static void run_processes(void)
-{
-    int status;
-
-    for (intptr_t b = 0; b < BACKENDS; b++) {
-        if (fork() == 0) {
-            alarm(100);
-            run_backend((void *)b);
-            _exit(0);
-        }
-    }
-    for (int b = 0; b < BACKENDS; b++)
-        CHECK(wait(&status) > 0 && status == 0);
-}
-
 static void *shared_memory(size_t size)
 {
     void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -197,7 +169,7 @@ int main(int argc, char **argv)
         CHECK(lp_SharedInvalBackendInit(queue, b == SEND_ONLY, shared->backends, b));
     }
 
-    (strcmp(argv[1], "threads") == 0 ? run_threads : run_processes)();
+    run_backends(argv[1], BACKENDS, run_backend);
 
     CHECK(shared->signals > 0 && shared->nested > 0 && shared->resets[STUCK] == 1);
     for (int b = 0; b < BACKENDS; b++)

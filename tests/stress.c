@@ -10,22 +10,19 @@
 #define _DEFAULT_SOURCE
 #include <lockproof/lwlock.h>
 
-#include <pthread.h>
+#include "workers.h"
+
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #define BACKENDS 6
 #define LOCKS 2
 #define ROUNDS 10000
-
-#define CHECK(condition)                                                                           \
-    ((condition) ? (void)0 : (fprintf(stderr, "failed: %s\n", #condition), _exit(1)))
 
 static struct {
     lp_backend backends[BACKENDS];
@@ -100,31 +97,6 @@ static void *backend(void *number)
     return NULL;
 }
 
-static void run_threads(void)
-{
-    pthread_t threads[BACKENDS];
-
-    for (intptr_t b = 0; b < BACKENDS; b++)
-        CHECK(pthread_create(&threads[b], NULL, backend, (void *)b) == 0);
-    for (int b = 0; b < BACKENDS; b++)
-        CHECK(pthread_join(threads[b], NULL) == 0);
-}
-
-static void run_processes(void)
-{
-    int status;
-
-    for (intptr_t b = 0; b < BACKENDS; b++) {
-        if (fork() == 0) {
-            alarm(60);
-            backend((void *)b);
-            _exit(0);
-        }
-    }
-    for (int b = 0; b < BACKENDS; b++)
-        CHECK(wait(&status) > 0 && status == 0);
-}
-
 int main(int argc, char **argv)
 {
     CHECK(argc == 3 || argc == 4);
@@ -138,7 +110,7 @@ int main(int argc, char **argv)
     for (int lock = 0; lock < LOCKS; lock++)
         lp_LWLockInitialize(&shared->guarded[lock].lock);
 
-    (strcmp(argv[1], "threads") == 0 ? run_threads : run_processes)();
+    run_backends(argv[1], BACKENDS, backend);
 
     CHECK(shared->sleeps > 0);
     for (int lock = 0; lock < LOCKS; lock++) {

@@ -10,14 +10,14 @@
 #define _DEFAULT_SOURCE
 #include <lockproof/wal.h>
 
-#include <pthread.h>
+#include "workers.h"
+
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #define BACKENDS 6
@@ -28,9 +28,6 @@
 #define START 100 /* as after a recovery */
 #define LOG_BYTES (START + BACKENDS * ROUNDS * LONGEST_RECORD)
 #define SEGMENTS (LOG_BYTES / SEGMENT + 1)
-
-#define CHECK(condition)                                                                           \
-    ((condition) ? (void)0 : (fprintf(stderr, "failed: %s\n", #condition), _exit(1)))
 
 /* Relaxed, so that the test's own bookkeeping hides no missing barrier from ThreadSanitizer. */
 #define GET(x) atomic_load_explicit(&(x), memory_order_relaxed)
@@ -165,31 +162,6 @@ static void *backend(void *number)
     return NULL;
 }
 
-static void run_threads(void)
-{
-    pthread_t threads[BACKENDS];
-
-    for (intptr_t b = 0; b < BACKENDS; b++)
-        CHECK(pthread_create(&threads[b], NULL, backend, (void *)b) == 0);
-    for (int b = 0; b < BACKENDS; b++)
-        CHECK(pthread_join(threads[b], NULL) == 0);
-}
-
-static void run_processes(void)
-{
-    int status;
-
-    for (intptr_t b = 0; b < BACKENDS; b++) {
-        if (fork() == 0) {
-            alarm(100);
-            backend((void *)b);
-            _exit(0);
-        }
-    }
-    for (int b = 0; b < BACKENDS; b++)
-        CHECK(wait(&status) > 0 && status == 0);
-}
-
 int main(int argc, char **argv)
 {
     CHECK(argc == 4);
@@ -208,7 +180,7 @@ int main(int argc, char **argv)
     CHECK(lp_WALInitialize(&shared->wal, SEGMENT, method, START));
     shared->inserted = shared->next_to_write = START;
 
-    (strcmp(argv[1], "threads") == 0 ? run_threads : run_processes)();
+    run_backends(argv[1], BACKENDS, backend);
 
     CHECK(lp_XLogFlush(&shared->wal, shared->inserted, CALLER(0)));
     CHECK(survives(START) == shared->inserted);
