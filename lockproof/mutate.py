@@ -1,13 +1,13 @@
 """Shows that the checks can fail: each must catch its seeded bugs, by the property's name."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lockproof import results
 from lockproof.errors import InputError
 from lockproof.model import Bug, Suite, Verdict, matches, require_matches
-from lockproof.paths import copy_suite
+from lockproof.paths import SUITE_FOLDERS, copy_suite
 from lockproof.pool import Options, Task, Watcher, run_tasks
 from lockproof.results import NOT_SELECTED, CheckResult
 
@@ -45,30 +45,43 @@ def under_cheapest(bug: Bug, options: Options) -> Bug:
     return replace(bug, checks=(check,))
 
 
-def plant(bug: Bug, root: Path, copy: Path) -> None:
-    copy_suite(root, copy)
+def edited(bug: Bug, root: Path) -> dict[Path, str]:
+    texts: dict[Path, str] = {}
     for edit in bug.edits:
-        path = (copy / edit.file).resolve()
-        if not path.is_relative_to(copy.resolve()) or not path.is_file():
+        inside = edit.file.parts[0] in SUITE_FOLDERS and ".." not in edit.file.parts
+        if not inside or not (root / edit.file).is_file():
             raise InputError(f"seeded bug {bug.id}: {edit.file} is no file of the suite")
-        text = path.read_text()
+        text = texts.get(edit.file, (root / edit.file).read_text())
         if (count := text.count(edit.find)) != 1:
             raise InputError(f"seeded bug {bug.id}: {edit.file} has {edit.find!r} {count} times")
-        path.write_text(text.replace(edit.find, edit.replace))
+        texts[edit.file] = text.replace(edit.find, edit.replace)
+    return texts
+
+
+def plant(texts: Mapping[Path, str], root: Path, copy: Path) -> None:
+    """What no edit touches is a link, as there are hundreds of copies to make."""
+    copy.mkdir(parents=True)
+    for entry in root.iterdir():
+        inner = {Path(*f.parts[1:]): text for f, text in texts.items() if f.parts[0] == entry.name}
+        if not inner:
+            (copy / entry.name).symlink_to(entry)
+        elif entry.is_dir():
+            plant(inner, entry, copy / entry.name)
+        else:
+            (copy / entry.name).write_text(inner[Path()])
 
 
 def run(
     root: Path, bugs: Sequence[Bug], options: Options, scratch: Path, watcher: Watcher
 ) -> list[Mutant]:
     tasks = []
+    unchanged = scratch / "unchanged"
+    copy_suite(root, unchanged)
     for bug in bugs:
-        copy = scratch / "mutants" / bug.id
-        plant(bug, root, copy)
-        tasks += [
-            Task(f"{bug.id} under {check.id}", check, copy, only=bug.property)
-            for check in bug.checks
-            if options.selects(check)
-        ]
+        texts, copy = edited(bug, root), scratch / "mutants" / bug.id
+        if checks := [check for check in bug.checks if options.selects(check)]:
+            plant(texts, unchanged, copy)
+            tasks += [Task(f"{bug.id} under {c.id}", c, copy, only=bug.property) for c in checks]
     outcomes = run_tasks(tasks, options, scratch, watcher)
     mutants = []
     for bug in bugs:

@@ -5,6 +5,7 @@ import re
 import pytest
 from support import ROOT
 
+from lockproof import mutate
 from lockproof.claims import load_review, load_suite
 from lockproof.errors import InputError
 from lockproof.model import Model, Strength, Verdict, checks_of
@@ -28,6 +29,12 @@ def test_every_check_has_a_seeded_bug_for_each_claim_that_it_passes():
         for check in claim.checks
         if check.id not in claim.refuted_by and (check.id, claim.property) not in seeded
     ] == []
+
+
+def test_every_seeded_bug_changes_its_files():
+    for bug in SUITE.bugs:
+        for file, text in mutate.edited(bug, ROOT).items():
+            assert text != (ROOT / file).read_text(), bug.id
 
 
 def test_every_config_belongs_to_a_check():
