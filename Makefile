@@ -7,6 +7,10 @@ check: .venv/installed
 test: .venv/installed-dev
 	PATH="$(CURDIR)/$(BIN):$$PATH" sh ci/test.sh
 
+test-all: test
+	$(BIN)/lockproof mutate
+	$(BIN)/pytest -m slow
+
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check -c ci/constraints.txt -e .
@@ -16,4 +20,4 @@ test: .venv/installed-dev
 	$(BIN)/pip install --quiet --disable-pip-version-check -c ci/constraints.txt -e '.[dev]'
 	touch $@
 
-.PHONY: check test
+.PHONY: check test test-all

@@ -10,4 +10,4 @@ find c_ref harness proofs tests -name '*.[ch]' -exec clang-format --dry-run --We
 lockproof doctor --fetch
 lockproof check
 lockproof mutate --once
-pytest --numprocesses 2
+pytest --numprocesses 2 --dist worksteal -m "not slow"

@@ -79,9 +79,9 @@ def run(
     copy_suite(root, unchanged)
     for bug in bugs:
         texts, copy = edited(bug, root), scratch / "mutants" / bug.id
-        if checks := [check for check in bug.checks if options.selects(check)]:
+        if chosen := [check for check in bug.checks if options.selects(check)]:
             plant(texts, unchanged, copy)
-            tasks += [Task(f"{bug.id} under {c.id}", c, copy, only=bug.property) for c in checks]
+            tasks += [Task(f"{bug.id} under {c.id}", c, copy, only=bug.property) for c in chosen]
     outcomes = run_tasks(tasks, options, scratch, watcher)
     mutants = []
     for bug in bugs:

@@ -79,6 +79,7 @@ def test_postgresql_18_mirrors_its_specs(postgres):
     assert [claim["verdict"] for claim in verdicts(done).values()] == ["holds", "holds"]
 
 
+@pytest.mark.slow
 def test_a_patched_tree_does_not(postgres, tmp_path):
     name = "src/backend/storage/ipc/sinvaladt.c"
     old = (postgres / name).read_text()

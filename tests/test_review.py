@@ -57,13 +57,15 @@ def outcomes(postgres, tmp_path):
     return run
 
 
-def test_postgresql_18_passes_and_is_not_written_to(postgres):
+@pytest.mark.parametrize("tools", [["--tool", "stepper"], pytest.param([], marks=pytest.mark.slow)])
+def test_postgresql_18_passes_and_is_not_written_to(postgres, tools):
     before = snapshot(postgres)
-    done = lockproof("review", "--postgres", postgres)
+    done = lockproof("review", "--postgres", postgres, *tools)
     assert done.returncode == 0, done.stdout + done.stderr
     assert snapshot(postgres) == before
 
 
+@pytest.mark.slow
 def test_the_repair_passes(postgres):
     done = lockproof("review", "--postgres", postgres, REPAIR, "--json", "-")
     assert done.returncode == 0, done.stdout + done.stderr
@@ -72,6 +74,7 @@ def test_the_repair_passes(postgres):
 
 
 @pytest.mark.skipif(not THREAD.is_file(), reason="the thread's text is not beside the project")
+@pytest.mark.slow
 def test_the_overcount_thread_fails_and_the_printed_command_replays_it(postgres):
     done = lockproof("review", "--postgres", postgres, THREAD, env=NO_GENMC)
     assert done.returncode == 1
@@ -84,6 +87,7 @@ def test_the_overcount_thread_fails_and_the_printed_command_replays_it(postgres)
     assert again.stdout.index("Assert fails") < again.stdout.index("MutualExclusion fails")
 
 
+@pytest.mark.slow
 def test_an_overcount_is_found_whatever_its_names_and_layout(patch, outcomes, tmp_path):
     # The repair undone, with a wider count and with every static function renamed.
     undone = tmp_path / "undone.patch"
@@ -167,6 +171,7 @@ def test_a_patch_that_reads_a_setting_from_elsewhere_gets_no_pass(postgres, patc
     assert "enableFsync" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_configured_tree_with_a_change_of_its_own_is_checked_as_it_stands(postgres, tmp_path):
     built = review.prepare(
         load_review(ROOT), postgres, [], Options(), tmp_path, Quiet()
