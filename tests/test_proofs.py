@@ -65,6 +65,7 @@ def test_a_proof_that_tlc_contradicts_is_an_error(counter, monkeypatch):
 def test_the_unrepaired_overcount_is_not_proved_though_it_passes_at_this_size(copy):
     copy.edit(f"{REPAIR}.cfg", "RepairedSpec", "OvercountSpec")
     copy.edit(f"{REPAIR}.cfg", " CountWithinBackends", "")
+    (copy.root / "specs/overcount-repaired/bugs.toml").unlink()
     outcome = copy.outcome("overcount-repaired/z3-induction", timeout=900)
     assert outcome.verdict_on("MutualExclusion") is Verdict.UNKNOWN
     assert "not proved after FetchAdd" in outcome.detail

@@ -135,6 +135,7 @@ def test_a_tree_that_is_missing_or_not_postgresql_is_refused(tmp_path):
     assert_refused(lockproof("review", "--postgres", tmp_path), "not a PostgreSQL source tree")
 
 
+@pytest.mark.slow
 def test_a_patch_that_cannot_be_applied_is_refused(postgres, tmp_path):
     def refused(*files, cause):
         assert_refused(lockproof("review", "--postgres", postgres, *files), cause)
@@ -147,6 +148,7 @@ def test_a_patch_that_cannot_be_applied_is_refused(postgres, tmp_path):
     refused(escape, cause="invalid path")
 
 
+@pytest.mark.slow
 def test_a_patch_that_does_not_compile_is_refused(postgres, patch):
     broken = patch(("LWLockWakeup(lock);", "LWLockWakeUp(lock);"))
     assert_refused(

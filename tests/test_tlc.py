@@ -3,10 +3,11 @@
 import pytest
 from support import ROOT, replace_once
 
-from lockproof.adapters import tlc_config
-from lockproof.errors import InputError
+from lockproof.adapters import tlc, tlc_config
+from lockproof.errors import InputError, ToolError
 from lockproof.model import Check, Model, Strength, Tier, Verdict
 from lockproof.pool import Options
+from lockproof.process import Completed
 
 COUNTER = r"""---- MODULE Counter ----
 EXTENDS Naturals, TLC
@@ -132,3 +133,14 @@ def test_bounds_come_from_the_config():
     bounds = tlc_config.read(ROOT / "models/overcount/directed-5.cfg").bounds()
     assert (bounds["backends"], bounds["max_backends"], bounds["shared_mask"]) == (5, 7, 15)
     assert bounds["calls"] == ["LWLockAcquire"]
+
+
+def test_an_exit_of_1_is_a_refutation_only_with_a_violation():
+    def said(code, level, text):
+        return f"@!@!@STARTMSG {code}:{level} @!@!@\n{text}\n@!@!@ENDMSG {code} @!@!@\n"
+
+    config = tlc_config.parse("PROPERTY Returns")
+    found = said(2116, 1, "Temporal properties were violated.") + said(2217, 4, "1: Init\nx = 0")
+    assert tlc.interpret(Completed(1, found, ""), config, ()).violation_of("Returns")
+    with pytest.raises(ToolError, match="exited with 1"):
+        tlc.interpret(Completed(1, said(2193, 0, "No error"), ""), config, ())

@@ -26,7 +26,8 @@ STATE = {2216, 2217}
 STUTTERING = 2218
 
 ERROR_SEVERITY = 1
-VIOLATION_EXITS = (11, 12, 13)
+# 1 is for a liveness violation that a long search finds before its end.
+VIOLATION_EXITS = (1, 11, 12, 13)
 TEMPORAL_LEVEL = "3"
 
 _MESSAGE = re.compile(r"@!@!@STARTMSG (\d+):(\d) @!@!@\n(.*?)\n?@!@!@ENDMSG \1 @!@!@", re.DOTALL)
