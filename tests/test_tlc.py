@@ -3,7 +3,8 @@
 import pytest
 from support import ROOT, replace_once
 
-from lockproof.adapters import tlc, tlc_config
+from lockproof.adapters import tlc_config
+from lockproof.adapters.tlc import interpret
 from lockproof.errors import InputError, ToolError
 from lockproof.model import Check, Model, Strength, Tier, Verdict
 from lockproof.pool import Options
@@ -141,6 +142,6 @@ def test_an_exit_of_1_is_a_refutation_only_with_a_violation():
 
     config = tlc_config.parse("PROPERTY Returns")
     found = said(2116, 1, "Temporal properties were violated.") + said(2217, 4, "1: Init\nx = 0")
-    assert tlc.interpret(Completed(1, found, ""), config, ()).violation_of("Returns")
+    assert interpret(Completed(1, found, ""), config, ()).violation_of("Returns")
     with pytest.raises(ToolError, match="exited with 1"):
-        tlc.interpret(Completed(1, said(2193, 0, "No error"), ""), config, ())
+        interpret(Completed(1, said(2193, 0, "No error"), ""), config, ())
