@@ -78,9 +78,14 @@ static uint64_t XLogWrite(lp_wal *wal, uint64_t upto, bool flush, uint32_t batch
             written = port_load(&wal->logWriteResult);
         }
     }
+    /* The patch copies the flush pointer while it has the lock, and may never look again. */
+    uint64_t copy = skips_flush(wal) ? lp_GetFlushRecPtr(wal) : 0;
+
     lp_LWLockRelease(&wal->writeLock, LP_EXCLUSIVE, backends, me);
     XLogWrite_wake(batch, members, backends, me);
-    if (!flush || skips_flush(wal))
+    if (skips_flush(wal))
+        return copy;
+    if (!flush)
         return lp_GetFlushRecPtr(wal);
     return XLogWrite_flush(wal, upto, backends, me);
 }

@@ -12,6 +12,7 @@ from lockproof.adapters import tla_values, tlc_trace
 _NODE = re.compile(r'(-?\d+) \[label="(.*)"(,style = filled)?\]')
 _EDGE = re.compile(r"(-?\d+) -> (-?\d+)")
 _BACKEND = re.compile(r"\b(b\d+):>")
+_PC = re.compile(r"\bpc\|->[^,\]]*")
 
 
 class Move(NamedTuple):
@@ -60,9 +61,11 @@ def _view(text: str) -> str:
 
 
 def _mover(old: str, new: str) -> str:
+    """A step can change another backend's locals too, by a signal, but never its pc."""
     before, after = (_BACKEND.split(t.replace("\\n", "").replace(" ", "")) for t in (old, new))
-    changed = (after[at - 1] for at in range(2, len(after), 2) if after[at] != before[at])
-    return next(changed, "others")
+    changed = [at for at in range(2, len(after), 2) if after[at] != before[at]]
+    changed.sort(key=lambda at: _PC.findall(after[at]) == _PC.findall(before[at]))
+    return after[changed[0] - 1] if changed else "others"
 
 
 def read(dot: Iterable[str]) -> Graph:
