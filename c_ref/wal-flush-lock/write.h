@@ -19,12 +19,38 @@ static void XLogWrite_wake(uint32_t batch, lp_wal_member *members, lp_backend *b
 /* Whether this sync method does without the code that advances the flush pointer on request. */
 static bool skips_flush(const lp_wal *wal);
 
+/*
+ * A caller that skips its flush is judged by a copy of the flush pointer, which the patch takes
+ * under one spinlock with its store of the write pointer. Nobody else needs the lock or the copy.
+ */
+static void info_lock(lp_wal *wal)
+{
+    if (skips_flush(wal))
+        while (port_exchange(&wal->infoLock, 1, ORDER_ACQUIRE))
+            port_spin();
+}
+
+static void info_unlock(lp_wal *wal)
+{
+    if (skips_flush(wal))
+        port_store_release(&wal->infoLock, 0);
+}
+
+static uint64_t XLogWrite_copy(lp_wal *wal)
+{
+    if (skips_flush(wal))
+        return lp_GetFlushRecPtr(wal);
+    return 0;
+}
+
 static void XLogWrite_segment(lp_wal *wal, uint64_t end, lp_backend *backends, int me)
 {
     lp_LWLockAcquire(&wal->flushLock, LP_EXCLUSIVE, backends, me);
     issue_xlog_fsync(wal, end);
+    info_lock(wal);
     if (port_load(&wal->logFlushResult) < end)
         port_store_release(&wal->logFlushResult, end);
+    info_unlock(wal);
     lp_LWLockRelease(&wal->flushLock, LP_EXCLUSIVE, backends, me);
 }
 
@@ -68,19 +94,20 @@ static uint64_t XLogWrite_flush(lp_wal *wal, uint64_t upto, lp_backend *backends
 static uint64_t XLogWrite(lp_wal *wal, uint64_t upto, bool flush, uint32_t batch,
                           lp_wal_member *members, lp_backend *backends, int me)
 {
-    uint64_t written = port_load(&wal->logWriteResult);
+    uint64_t written = port_load(&wal->logWriteResult), copy = XLogWrite_copy(wal);
 
     while (written < upto) {
         written = XLogWrite_pages(wal, written, upto);
+        info_lock(wal);
         port_store_release(&wal->logWriteResult, written);
+        copy = XLogWrite_copy(wal);
+        info_unlock(wal);
         if (ends_segment(wal, written)) {
             batch = XLogWrite_boundary(wal, written, batch, members, backends, me);
             written = port_load(&wal->logWriteResult);
+            copy = XLogWrite_copy(wal);
         }
     }
-    /* The patch copies the flush pointer while it has the lock, and may never look again. */
-    uint64_t copy = skips_flush(wal) ? lp_GetFlushRecPtr(wal) : 0;
-
     lp_LWLockRelease(&wal->writeLock, LP_EXCLUSIVE, backends, me);
     XLogWrite_wake(batch, members, backends, me);
     if (skips_flush(wal))

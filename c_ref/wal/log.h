@@ -63,6 +63,7 @@ bool lp_WALInitialize(lp_wal *wal, uint64_t segment_size, lp_sync_method method,
     lp_LWLockInitialize(&wal->writeLock);
     lp_LWLockInitialize(&wal->flushLock);
     port_store(&wal->pendingWriteWALList, NO_MEMBER);
+    port_store(&wal->infoLock, 0);
     return true;
 }
 

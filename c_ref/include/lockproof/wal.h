@@ -30,6 +30,7 @@ typedef struct lp_wal {
     _Atomic uint64_t logWriteResult, logFlushResult;
     lp_lwlock writeLock, flushLock;
     _Atomic uint32_t pendingWriteWALList;
+    _Atomic uint32_t infoLock;
 } lp_wal;
 
 typedef struct lp_wal_member {
