@@ -1,5 +1,7 @@
 """Reads claims.toml and bugs.toml into a suite, and refuses any that could pass by mistake."""
 
+import functools
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -14,6 +16,7 @@ from lockproof.model import (
     Check,
     Claim,
     Edit,
+    Files,
     Model,
     Program,
     Scenario,
@@ -24,49 +27,69 @@ from lockproof.model import (
     matches,
     require_matches,
 )
-from lockproof.paths import existing
+from lockproof.paths import existing, read_suite
 from lockproof.proofs.checks import proof_checks
 
-REVIEW_PROTOCOL = "postgres"
+REVIEW_PROTOCOLS = ("postgres", "postgres-sinval")
 
 
-def load_suite(root: Path) -> Suite:
-    claims = tuple(
-        claim
-        for path in sorted(root.glob("specs/*/claims.toml"), key=lambda path: path.parent.name)
-        for claim in _claims_in(root, path)
-    )
-    bugs = tuple(
-        bug for path in sorted(root.glob("specs/*/bugs.toml")) for bug in _bugs_in(path, claims)
-    )
-    return Suite(root, claims, bugs)
+def load_suite(root: Path, own: Path | None = None) -> Suite:
+    """`own` is a user's folder, laid out like the root. Its protocols may build on the root's."""
+    roots = [root, own] if own else [root]
+    files = {name: text for it in roots for name, text in read_suite(it).items()}
+    folders = {path.parent.name: path.parent for path in root.glob("specs/*/claims.toml")}
+    if own:
+        folders |= _own_folders(root, own)
+    folders = dict(sorted(folders.items()))
+    claims = tuple(claim for folder in folders.values() for claim in _claims_in(files, folder))
+    paths = [path for it in roots for path in sorted(it.glob("specs/*/bugs.toml"))]
+    return Suite(folders, files, claims, tuple(b for path in paths for b in _bugs_in(path, claims)))
+
+
+def _own_folders(root: Path, own: Path) -> dict[str, Path]:
+    folders = {path.parent.name: path.parent for path in own.glob("specs/*/claims.toml")}
+    if not folders:
+        raise InputError(f"--suite {own} has no specs/PROTOCOL/claims.toml")
+    if odd := [name for name in folders if not re.fullmatch(schema.NAME, name)]:
+        raise InputError(f"--suite {own}: name {odd[0]!r} with a to z, digits and hyphens")
+
+    # TLC finds a module by its name alone.
+    def names(folder: Path) -> set[str]:
+        found = {Path(it).name if it.endswith(".tla") else it for it in read_suite(folder)}
+        return found | {f"specs/{it.parent.name}" for it in folder.glob("specs/*/claims.toml")}
+
+    if taken := names(own) & names(root):
+        raise InputError(f"--suite {own} has {min(taken)}, as lockproof does; rename it")
+    return folders
 
 
 def load_review(root: Path) -> Suite:
     """The claims that `review` makes of a tree."""
-    return Suite(root, _claims_in(root, root / "harness" / REVIEW_PROTOCOL / "claims.toml"))
+    files, folders = read_suite(root), {it: root / "harness" / it for it in REVIEW_PROTOCOLS}
+    return Suite(folders, files, tuple(c for it in folders.values() for c in _claims_in(files, it)))
 
 
-def _claims_in(root: Path, path: Path) -> tuple[Claim, ...]:
+def _claims_in(files: Files, folder: Path) -> tuple[Claim, ...]:
+    path = folder / "claims.toml"
     file = schema.read_toml(path, schema.ClaimsFile)
     protocol = path.parent.name
     try:
         checks: list[Check] = []
         for family in file.checks:
             if isinstance(family, schema.TlcFamily):
-                checks += _model_checks(root, protocol, file, family)
+                checks += _model_checks(files, protocol, file, family)
             elif isinstance(family, schema.MirrorFamily | schema.RetraceFamily):
-                checks += mirror_checks(root, protocol, file, family, tuple(checks))
+                checks += mirror_checks(files, protocol, file, family, tuple(checks))
             elif isinstance(family, schema.ProofFamily):
-                checks += proof_checks(root, protocol, file, family)
+                checks += proof_checks(files, protocol, file, family)
             else:
-                checks += _program_checks(root, protocol, file, family)
+                checks += _program_checks(files, protocol, file, family)
         _require_unique("check", (check.id for check in checks))
         _require_unique("claim", (entry.id for entry in file.claims))
         claims = tuple(_claim(protocol, entry, checks) for entry in file.claims)
-        used = checks_of(claims)
+        used = {check.id for check in checks_of(claims)}
         for check in checks:
-            if check not in used:
+            if check.id not in used:
                 raise InputError(f"the check {check.id} serves no claim")
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
@@ -80,13 +103,13 @@ def _require_unique(what: str, names: Iterable[str]) -> None:
 
 
 def _model_checks(
-    root: Path, protocol: str, file: schema.ClaimsFile, family: schema.TlcFamily
+    files: Files, protocol: str, file: schema.ClaimsFile, family: schema.TlcFamily
 ) -> Iterator[Check]:
     folder = Path("models", protocol)
-    module = existing(root, folder / f"{family.module}.tla")
+    module = existing(files, folder / f"{family.module}.tla")
     for name in family.models:
-        path = existing(root, folder / f"{name}.cfg")
-        config = tlc_config.read(root / path)
+        path = existing(files, folder / f"{name}.cfg")
+        config = tlc_config.of(files, path)
         yield Check(
             id=f"{protocol}/tlc-{name}",
             tool="tlc",
@@ -98,26 +121,30 @@ def _model_checks(
         )
 
 
+@functools.cache
+def _catalogue(name: str, text: str) -> schema.ScenariosFile:
+    return schema.parse_toml(name, text, schema.ScenariosFile)
+
+
 def _program_checks(
-    root: Path, protocol: str, file: schema.ClaimsFile, family: schema.ProgramFamily
+    files: Files, protocol: str, file: schema.ClaimsFile, family: schema.ProgramFamily
 ) -> Iterator[Check]:
     if file.harness is None:
         raise InputError(f"{family.tool} checks need a `harness`")
-    catalogue = schema.read_toml(
-        root / "harness" / file.harness / "scenarios.toml", schema.ScenariosFile
-    )
+    listing = existing(files, Path("harness", file.harness, "scenarios.toml")).as_posix()
+    catalogue = _catalogue(listing, files[listing])
     for name in family.scenarios:
         entry = catalogue.scenarios.get(name)
         if entry is None:
             raise InputError(f"harness/{file.harness}/scenarios.toml has no scenario {name}")
-        existing(root, Path("harness", file.harness, "scenarios", entry.file))
+        existing(files, Path("harness", file.harness, "scenarios", entry.file))
         defines = {"BACKENDS": entry.backends, **entry.defines, **family.defines}
         scenario = Scenario(name, file.harness, entry.file, defines, entry.about)
         base = Program(protocol, scenario, directed=entry.directed, variant=family.variant)
-        if protocol != REVIEW_PROTOCOL:
-            existing(root, base.library)
+        if protocol not in REVIEW_PROTOCOLS:
+            existing(files, base.library)
         for program in _programs(base, family):
-            oracles = {*(entry.oracles or catalogue.oracles), "Assert", "NoCrash"}
+            oracles = {*(entry.oracles or catalogue.oracles), *family.oracles, "Assert", "NoCrash"}
             if program.memory == "rc11":
                 oracles.add("NoDataRace")
             yield Check(
@@ -210,8 +237,9 @@ def _bugs_in(path: Path, claims: tuple[Claim, ...]) -> list[Bug]:
             Bug(
                 id=f"{path.parent.name}/{entry.id}",
                 about=entry.about,
+                harmless=entry.harmless,
                 property=entry.property,
-                edits=tuple(Edit(Path(e.file), e.find, e.replace) for e in entry.edits),
+                edits=tuple(Edit(e.file, e.find, e.replace) for e in entry.edits),
                 checks=tuple(
                     _deciding(entry.property, entry.checks, _passing(entry.property, claims))
                 ),

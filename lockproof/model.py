@@ -9,6 +9,7 @@ from pathlib import Path
 from lockproof.errors import InputError
 
 Bounds = Mapping[str, int | str | list[str]]
+Files = Mapping[str, str]  # texts, by relative path
 
 
 class Verdict(StrEnum):
@@ -73,6 +74,10 @@ class Scenario:
     defines: Mapping[str, int | str]
     about: str = ""
 
+    @property
+    def path(self) -> str:
+        return f"harness/{self.harness}/scenarios/{self.file}"
+
 
 @dataclass(frozen=True)
 class Program:
@@ -129,7 +134,7 @@ class Claim:
 
 @dataclass(frozen=True)
 class Edit:
-    file: Path
+    file: str
     find: str
     replace: str
 
@@ -141,11 +146,13 @@ class Bug:
     property: str
     edits: tuple[Edit, ...]
     checks: tuple[Check, ...]
+    harmless: str | None = None  # why its checks must pass it instead
 
 
 @dataclass(frozen=True)
 class Suite:
-    root: Path
+    folders: Mapping[str, Path]  # by protocol, where its claims.toml is
+    files: Files  # the specs, models and C
     claims: tuple[Claim, ...]
     bugs: tuple[Bug, ...] = ()
 

@@ -1,8 +1,9 @@
 """Where the suite's files are, and where lockproof may write."""
 
+import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -35,12 +36,31 @@ def scratch_folder(keep: bool = False) -> Iterator[Path]:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def copy_suite(root: Path, target: Path, folders: tuple[str, ...] = SUITE_FOLDERS) -> None:
-    for name in folders:
-        shutil.copytree(root / name, target / name, copy_function=shutil.copyfile)
+def read_text(path: Path) -> str:
+    """Whatever its bytes, so that write_files gives them back."""
+    return path.read_bytes().decode(errors="surrogateescape")
 
 
-def existing(root: Path, relative: Path) -> Path:
-    if not (root / relative).is_file():
+def write_files(folder: Path, files: Mapping[str, str]) -> None:
+    for parent in {(folder / name).parent for name in files}:
+        parent.mkdir(parents=True, exist_ok=True)
+    for name, text in files.items():
+        (folder / name).write_bytes(text.encode(errors="surrogateescape"))
+
+
+def read_suite(root: Path) -> dict[str, str]:
+    """Every file that a tool might be given."""
+    return {
+        f"{top}{folder.removeprefix(str(root / top))}/{name}": read_text(Path(folder, name))
+        for top in SUITE_FOLDERS
+        for folder, _, names in os.walk(root / top)
+        for name in names
+        if name.endswith((".tla", ".cfg", ".c", ".h", ".ld", "scenarios.toml"))
+        and not name.startswith(".")
+    }
+
+
+def existing(files: Mapping[str, str], relative: Path) -> Path:
+    if relative.as_posix() not in files:
         raise InputError(f"{relative} does not exist")
     return relative

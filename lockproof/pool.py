@@ -1,23 +1,22 @@
 """Runs checks side by side, within the machine's cores and memory."""
 
 import os
-import shutil
-import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+import tempfile
+from collections import deque
+from collections.abc import Callable, Iterable
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
 
 import psutil
 
-from lockproof import process
-from lockproof.adapters import ADAPTERS
-from lockproof.adapters.job import CHECK_MEMORY, Job, Subject
-from lockproof.errors import LimitError, ToolError, ToolMissingError
-from lockproof.model import Check, Tier, Verdict
+from lockproof import process, schedules
+from lockproof.adapters import c_program, inputs
+from lockproof.adapters.job import CHECK_MEMORY, Order, Sources
+from lockproof.model import Check, Files, Tier
 from lockproof.results import Outcome
-from lockproof.tools.toolchain import Tool, Toolchain
+from lockproof.worker import Worker
 
 DEFAULT_SECONDS = {Tier.QUICK: 300, Tier.FULL: 1800, Tier.DEEP: 4 * 3600}
 
@@ -29,6 +28,7 @@ class Options:
     jobs: int | None = None
     timeout: float | None = None
     echo: Callable[[str], None] | None = None
+    use_cache: bool = True
 
     def selects(self, check: Check) -> bool:
         return self.tier.includes(check.tier) and (not self.tools or check.tool in self.tools)
@@ -38,10 +38,16 @@ class Options:
 class Task:
     name: str
     check: Check
-    root: Path
-    subject: Subject | None = None  # if not the protocol's own library
+    files: Files
+    sources: Sources | None = None  # if not the protocol's own library
     only: str | None = None  # the one property that matters
     schedule: tuple[int, ...] | None = None  # to replay, instead of searching
+    seconds: float | None = None  # its limit, if not its tier's
+
+    def order(self) -> Order:
+        sources = self.sources or c_program.own_sources(self.check)
+        read = {it: self.files[it] for it in inputs.of_check(self.files, self.check, sources)}
+        return Order(self.check, read, sources, self.only, self.schedule)
 
 
 class Watcher(Protocol):
@@ -51,57 +57,73 @@ class Watcher(Protocol):
     def finished(self, task: Task, outcome: Outcome) -> None: ...
 
 
-def run_tasks(
-    tasks: Sequence[Task], options: Options, scratch: Path, watcher: Watcher
-) -> dict[str, Outcome]:
-    toolchain = Toolchain(fetch=True, say=watcher.say)
-    tools: dict[str, Tool | ToolMissingError] = {}
-    for name in sorted({task.check.tool for task in tasks}):
-        try:
-            tools[name] = toolchain.find(name)
-        except ToolMissingError as error:
-            tools[name] = error
-
-    watcher.expect(len(tasks))
-    cores = options.jobs or len(os.sched_getaffinity(0))
-    slots = max(1, min(cores, len(tasks), psutil.virtual_memory().available // CHECK_MEMORY))
-
-    def run(number: int, task: Task) -> Outcome:
-        watcher.started(task)
-        folder = scratch / f"{number}-{task.check.id.replace('/', '-')}"
-        outcome = _run_one(task, tools[task.check.tool], folder, max(1, cores // slots), options)
-        if not options.echo:  # an echoed command needs its folder to be run again
-            shutil.rmtree(folder, ignore_errors=True)
-        watcher.finished(task, outcome)
-        return outcome
-
-    longest_first = sorted(tasks, key=lambda task: -task.check.seconds)
-    with ThreadPoolExecutor(slots) as pool:
-        try:
-            futures = {pool.submit(run, n, task): task for n, task in enumerate(longest_first)}
-            return {futures[future].name: future.result() for future in as_completed(futures)}
-        except BaseException:
-            process.stop_all()
-            pool.shutdown(cancel_futures=True)
-            raise
+class Cluster(Protocol):
+    def slots(self) -> int: ...
+    def perform(self, order: Order, seconds: float, use_cache: bool) -> Outcome: ...
 
 
-def _run_one(
-    task: Task, tool: Tool | ToolMissingError, folder: Path, cores: int, options: Options
-) -> Outcome:
-    folder.mkdir()
-    shell = process.Shell(folder, options.timeout or DEFAULT_SECONDS[task.check.tier], options.echo)
-    try:
-        if isinstance(tool, ToolMissingError):
-            raise tool
-        job = Job(task.check, task.root, tool, shell, cores, task.subject, task.only, task.schedule)
-        outcome = ADAPTERS[task.check.tool](job)
-    except ToolMissingError as error:
-        outcome = Outcome(Verdict.NOT_RUN, detail=str(error), tool_missing=True)
-    except LimitError as error:
-        outcome = Outcome(Verdict.UNKNOWN, detail=str(error))
-    except ToolError as error:
-        outcome = Outcome(Verdict.ERROR, detail=str(error))
-    except (ValueError, LookupError) as error:
-        outcome = Outcome(Verdict.ERROR, detail=f"output not understood: {error!r}")
-    return replace(outcome, seconds=time.monotonic() - shell.started)
+def longest_first(tasks: Iterable[Task]) -> list[Task]:
+    return sorted(tasks, key=lambda task: -task.check.seconds)
+
+
+class Pool:
+    def __init__(
+        self, options: Options, scratch: Path, watcher: Watcher, cluster: Cluster | None = None
+    ) -> None:
+        self.options, self.scratch, self.watcher = options, scratch, watcher
+        self.worker = Worker(scratch, watcher.say, options.echo, options.use_cache)
+        self._cluster = cluster
+
+    def folder(self, purpose: str) -> Path:
+        return Path(tempfile.mkdtemp(dir=self.scratch, prefix=f"{purpose}-"))
+
+    def run(
+        self,
+        tasks: Iterable[Task],
+        then: Callable[[Task, Outcome], Iterable[Task]] = lambda task, outcome: (),
+        unless: Callable[[Task], bool] = lambda task: False,
+    ) -> dict[str, Outcome]:
+        """Starts the tasks in order. `then` hears of each outcome, and may give more to do next."""
+        todo = deque(tasks)
+        self.watcher.expect(len(todo))
+        cores = self.options.jobs or len(os.sched_getaffinity(0))
+        room = min(cores, psutil.virtual_memory().available // CHECK_MEMORY)
+        slots = max(1, min(len(todo), self._cluster.slots() if self._cluster else room))
+        running: dict[Future[Outcome], Task] = {}
+        outcomes = {}
+        with ThreadPoolExecutor(slots) as threads:
+            try:
+                while todo or running:
+                    while todo and len(running) < slots:
+                        if unless(task := todo.popleft()):
+                            self.watcher.expect(-1)
+                        else:
+                            self.watcher.started(task)
+                            running[threads.submit(self._one, task, cores // slots or 1)] = task
+                    for future in wait(running, return_when=FIRST_COMPLETED).done:
+                        task = running.pop(future)
+                        outcomes[task.name] = future.result()
+                        self.watcher.finished(task, outcomes[task.name])
+                        more = list(then(task, outcomes[task.name]))
+                        self.watcher.expect(len(more))
+                        todo.extendleft(reversed(more))
+            except BaseException:
+                process.stop_all()
+                raise
+        return outcomes
+
+    def _one(self, task: Task, cores: int) -> Outcome:
+        seconds = self.options.timeout or task.seconds or DEFAULT_SECONDS[task.check.tier]
+        if self._cluster:
+            outcome = self._cluster.perform(task.order(), seconds, self.options.use_cache)
+        else:
+            outcome = self.worker.perform(task.order(), seconds, cores)
+        if task.only or task.schedule is not None:
+            return outcome
+        saved = (
+            it
+            if it.steps is None
+            else replace(it, schedule=schedules.save(task.check.id, it.steps))
+            for it in outcome.violations
+        )
+        return replace(outcome, violations=tuple(saved))

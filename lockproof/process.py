@@ -16,6 +16,7 @@ from pathlib import Path
 from lockproof.errors import LimitError, ToolError
 
 GIGABYTE = 2**30
+MOST_OUTPUT = GIGABYTE // 2  # to a file, from a child whose memory is limited
 
 _lock = threading.Lock()
 _running: set[int] = set()
@@ -52,6 +53,7 @@ class Shell:
     folder: Path
     seconds: float
     echo: Callable[[str], None] | None = None
+    overhear: Callable[[Completed], None] | None = None
     started: float = field(default_factory=time.monotonic)
 
     def run(
@@ -89,7 +91,10 @@ class Shell:
             status = self._wait(child, memory)
             output.seek(0)
             errors.seek(0)
-            return Completed(status, output.read(), errors.read())
+            done = Completed(status, output.read(), errors.read())
+        if self.overhear:
+            self.overhear(done)
+        return done
 
     def _wait(self, child: subprocess.Popen[bytes], memory: int | None) -> int:
         try:
@@ -97,6 +102,7 @@ class Shell:
                 resource.prlimit(child.pid, resource.RLIMIT_CORE, (0, 0))
                 if memory:
                     resource.prlimit(child.pid, resource.RLIMIT_AS, (memory, memory))
+                    resource.prlimit(child.pid, resource.RLIMIT_FSIZE, (MOST_OUTPUT, MOST_OUTPUT))
             return child.wait(self.started + self.seconds - time.monotonic())
         except subprocess.TimeoutExpired:
             raise LimitError(f"out of time after {self.seconds:g} s") from None
@@ -114,9 +120,13 @@ class Shell:
             raise LimitError(f"out of time after {self.seconds:g} s")
 
     def must_run(
-        self, command: Sequence[str | Path], *, env: Mapping[str, str] | None = None
+        self,
+        command: Sequence[str | Path],
+        *,
+        memory: int | None = None,
+        env: Mapping[str, str] | None = None,
     ) -> str:
-        done = self.run(command, env=env)
+        done = self.run(command, memory=memory, env=env)
         if done.status != 0:
             raise ToolError(f"{Path(command[0]).name} failed:\n{done.tail()}")
         return done.output

@@ -16,7 +16,8 @@ class Violation:
     message: str
     trace: Trace
     where: str = ""
-    schedule: Path | None = None  # a saved schedule that `lockproof replay` takes
+    steps: tuple[int, ...] | None = None  # the stepper's schedule
+    schedule: Path | None = None  # where that is saved, for `lockproof replay`
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Outcome:
     seconds: float = 0.0
     tool_missing: bool = False
     run: Trace | None = None  # of the C, if it retraced a counterexample
+    reached: frozenset[int] = frozenset()  # in code that was marked, the marks
+    cached: bool = False
 
     @staticmethod
     def stopped_by(*violations: Violation) -> "Outcome":

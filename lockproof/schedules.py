@@ -1,14 +1,12 @@
 """Saved schedules: the steps that led the stepper to a violation, for `lockproof replay`."""
 
-import hashlib
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field, ValidationError
 
-from lockproof import schema
+from lockproof import cache, schema
 from lockproof.errors import InputError
 from lockproof.paths import cache_folder
 
@@ -23,12 +21,8 @@ class Schedule(schema.Table):
 
 def save(check_id: str, steps: Sequence[int]) -> Path:
     text = Schedule(format=1, check=check_id, steps=list(steps)).model_dump_json() + "\n"
-    folder = cache_folder("schedules")
-    with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as file:
-        file.write(text)
-    return Path(file.name).replace(
-        folder / f"{hashlib.sha256(text.encode()).hexdigest()[:12]}.json"
-    )
+    name = f"{cache.digest([text])[:12]}.json"
+    return cache.write_whole(cache_folder("schedules") / name, text)
 
 
 def load(path: Path) -> Schedule:

@@ -8,7 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 
 from lockproof.errors import InputError
 
-Name = Annotated[str, StringConstraints(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$")]
+NAME = r"^[a-z0-9]+(-[a-z0-9]+)*$"
+Name = Annotated[str, StringConstraints(pattern=NAME)]
 Identifier = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Names = Annotated[list[Name], Field(min_length=1)]
@@ -68,6 +69,7 @@ class ScenarioFamily(Family):
     scenarios: Names
     defines: Defines = {}
     variant: Name | None = None
+    oracles: list[Identifier] = []
 
 
 class GenmcFamily(ScenarioFamily):
@@ -150,11 +152,37 @@ class BugEntry(Table):
     property: Identifier
     checks: Globs
     edits: list[EditEntry] = Field(min_length=1)
+    harmless: Text | None = None
 
 
 class BugsFile(Table):
     format: Literal[1]
     bugs: list[BugEntry]
+
+
+class HarmlessEntry(Table):
+    mutants: Globs
+    because: Text
+
+
+class MutantsFile(Table):
+    format: Literal[1]
+    files: Globs
+    under: Globs
+    skip: list[Text] = []
+    harmless: list[HarmlessEntry] = []
+
+
+class Killer(Table):
+    check: Text
+    property: Identifier
+    finding: str = ""
+
+
+class Record(Table):
+    format: Literal[1] = 1
+    states: dict[Text, int] = {}  # by check
+    killers: dict[Text, Killer] = {}  # by mutant
 
 
 T = TypeVar("T", bound=BaseModel)
@@ -167,10 +195,17 @@ def describe(error: ValidationError) -> str:
     return f"{place.lstrip('.')}: {first['msg']}" if place else first["msg"]
 
 
+def parse_toml(name: str, text: str, schema: type[T]) -> T:
+    try:
+        return schema.model_validate(tomllib.loads(text))
+    except ValidationError as error:
+        raise InputError(f"{name}: {describe(error)}") from error
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{name}: {error}") from error
+
+
 def read_toml(path: Path, schema: type[T]) -> T:
     try:
-        return schema.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
-    except ValidationError as error:
-        raise InputError(f"{path}: {describe(error)}") from error
-    except (OSError, UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
+        return parse_toml(str(path), path.read_text(encoding="utf-8-sig"), schema)
+    except (OSError, UnicodeDecodeError) as error:
         raise InputError(f"{path}: {error}") from error

@@ -11,6 +11,16 @@ class Change:
 
 
 @dataclass(frozen=True)
+class Access:
+    """A read or a write under weak memory, where a read need not see the latest write."""
+
+    writes: bool
+    name: str
+    value: str
+    saw: int | None = None  # for a read, the step that wrote it; None for the value at the start
+
+
+@dataclass(frozen=True)
 class Step:
     backend: str
     function: str
@@ -19,12 +29,14 @@ class Step:
     where: str = ""  # file:line
     paused_at: str = ""  # where that leaves the backend, if it is in the middle of a call
     omitted_before: int = 0  # how many steps were left out just before this one
+    access: Access | None = None
 
 
 @dataclass(frozen=True)
 class Trace:
     steps: tuple[Step, ...]
     loop_start: int | None = None  # the steps from this index on repeat for ever
+    start: tuple[tuple[str, str], ...] = ()  # of a spec: its shared state before the first step
 
 
 def backend_name(number: int) -> str:

@@ -11,8 +11,8 @@ import pytest
 
 from lockproof.claims import load_suite
 from lockproof.model import checks_of
-from lockproof.paths import copy_suite
-from lockproof.pool import Options, Task, run_tasks
+from lockproof.paths import SUITE_FOLDERS, read_suite
+from lockproof.pool import Options, Pool, Task
 
 ROOT = Path(__file__).resolve().parent.parent
 NO_GENMC = {"GENMC": "no-such-genmc"}
@@ -36,10 +36,11 @@ class Quiet:
         pass
 
 
-def lockproof(*arguments, env=None, cwd=ROOT):
+def lockproof(*arguments, env=None, cwd=ROOT, stdin=""):
     """Runs the command. From inside a Copy's folder, it runs that copy."""
     return subprocess.run(
         [sys.executable, "-m", "lockproof", *map(str, arguments)],
+        input=stdin,
         capture_output=True,
         text=True,
         cwd=cwd,
@@ -70,8 +71,8 @@ class Copy:
     def __init__(self, folder):
         self.root = folder / "project"
         self.scratch = folder / "scratch"
-        copy_suite(ROOT, self.root)
-        shutil.copytree(ROOT / "lockproof", self.root / "lockproof")
+        for name in (*SUITE_FOLDERS, "lockproof"):
+            shutil.copytree(ROOT / name, self.root / name)
 
     def edit(self, name, old, new):
         replace_once(self.root / name, old, new)
@@ -87,4 +88,5 @@ class Copy:
     def outcome_of(self, check, options):
         shutil.rmtree(self.scratch, ignore_errors=True)
         self.scratch.mkdir()
-        return run_tasks([Task("it", check, self.root)], options, self.scratch, Quiet())["it"]
+        pool = Pool(replace(options, use_cache=False), self.scratch, Quiet())
+        return pool.run([Task("it", check, read_suite(self.root))])["it"]

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from lockproof import c_source
 from lockproof.adapters import genmc_trace, stepper, tla_values, tlc_config
 from lockproof.errors import InputError, ToolError
-from lockproof.postgres import patches, racy
+from lockproof.postgres import diffs, racy
 from lockproof.process import Completed
 
 names = st.from_regex(r"[a-z][a-zA-Z0-9]{0,5}", fullmatch=True)
@@ -97,8 +97,8 @@ def test_unwrapping_undoes_an_archive_and_leaves_a_sound_patch(old, new):
         re.sub(r"(.{20,50} )(?=\w)", "\\1\n", line) if len(line) > 50 else line for line in diff
     ]
     sound = "\n".join(prose + diff).encode()
-    assert patches.unwrap(sound) == sound
-    assert patches.unwrap("\n".join(prose + archive).encode()) == sound
+    assert diffs.unwrap(sound) == sound
+    assert diffs.unwrap("\n".join(prose + archive).encode()) == sound
 
 
 operands = st.recursive(
@@ -158,7 +158,10 @@ def test_a_genmc_graph_is_put_back_in_the_order_that_made_it(turns):
         source = f"({thread}, {index + 1})"
     text = "Event (9, 9) in graph:\n" + "\n".join(line for own in threads.values() for line in own)
     steps = genmc_trace.build(genmc_trace.parse(text), genmc_trace.Functions([])).steps
-    assert [step.backend for step in steps] == [f"b{t - 1}" for t in turns if len(set(turns)) > 1]
+    writers = [step.backend for step in steps if step.changes]
+    assert writers == [f"b{t - 1}" for t in turns if len(set(turns)) > 1]
+    # Each turn reads what the one before wrote.
+    assert [step.access.saw for step in steps[2::2]] == list(range(1, len(steps) - 1, 2))
     assert not any(step.remark for step in steps)
 
 

@@ -2,6 +2,7 @@
 
 import subprocess
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from support import ROOT
@@ -31,13 +32,16 @@ Small == x < 5
 """
 
 
+TOY = {"library": Path("c_ref/port/port.h"), "file": Path("proofs/it.c"), "function": "it"}
+
+
 @pytest.fixture
 def counter(copy):
     def run(size, invariant):
-        (copy.root / "Counter.tla").write_text(COUNTER)
+        (copy.root / "models/wal/Counter.tla").write_text(COUNTER)
         config = f"SPECIFICATION Spec CONSTANT N = {size} INVARIANT {invariant}"
-        (copy.root / "it.cfg").write_text(config)
-        model = Model(copy.root / "Counter.tla", copy.root / "it.cfg", ())
+        (copy.root / "models/wal/it.cfg").write_text(config)
+        model = Model(Path("models/wal/Counter.tla"), Path("models/wal/it.cfg"), ())
         check = Check("toy/z3", "z3", Tier.FULL, Proof(model), frozenset(), {}, 1)
         return copy.outcome_of(check, Options())
 
@@ -143,7 +147,7 @@ def test_every_proof_belongs_to_a_check():
 def test_a_step_proof(copy, body, verdict, detail):
     (copy.root / "proofs/it.c").write_text(f"void it(void) {{ int x = nondet_int(); {body} }}\n")
     check = next(check for check in CHECKS if check.id == "lwlock/step-attempt")
-    toy = replace(check.target, library="c_ref/port/port.h", file="proofs/it.c", function="it")
+    toy = replace(check.target, **TOY)
     outcome = copy.outcome_of(replace(check, target=toy), Options())
     assert outcome.verdict_on("WordCountsHolders") == verdict
     assert detail in (outcome.violations[0].message if outcome.violations else outcome.detail)
@@ -155,7 +159,7 @@ static struct { struct { int x; } a[2], b[2]; } both, *pointer = &both;
 void it(void) { port_field(pointer->a, nondet_bool() + 1, x) = 1; WITNESS(true, "b"); }
 """)
     check = next(check for check in CHECKS if check.id == "sinval/step-insert")
-    toy = replace(check.target, library="c_ref/port/port.h", file="proofs/it.c", function="it")
+    toy = replace(check.target, **TOY)
     outcome = copy.outcome_of(replace(check, target=replace(toy, loops={})), Options())
     assert outcome.violation_of("RingStaysValid").message == "an index is within its array"
 

@@ -1,5 +1,7 @@
 """The TLC adapter against the real TLC: each way to pass wrongly is tried."""
 
+from pathlib import Path
+
 import pytest
 from support import ROOT, replace_once
 
@@ -35,9 +37,9 @@ Same == Permutations(Names)
 @pytest.fixture
 def tlc(copy):
     def run(config, module=COUNTER, **options):
-        (copy.root / "Counter.tla").write_text(module)
-        (copy.root / "it.cfg").write_text(f"CONSTANT Names = {{a, b}}\n{config}\n")
-        model = Model(*(copy.root / name for name in ("Counter.tla", "it.cfg")), ())
+        (copy.root / "models/wal/Counter.tla").write_text(module)
+        (copy.root / "models/wal/it.cfg").write_text(f"CONSTANT Names = {{a, b}}\n{config}\n")
+        model = Model(Path("models/wal/Counter.tla"), Path("models/wal/it.cfg"), ())
         check = Check("toy/tlc", "tlc", Tier.QUICK, model, frozenset(), {}, 1)
         return copy.outcome_of(check, Options(**options))
 

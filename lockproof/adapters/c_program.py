@@ -9,8 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lockproof.adapters.job import Job, Sources
-from lockproof.model import Program
-from lockproof.paths import copy_suite
+from lockproof.model import Check, Mirror, Program
 
 BOUNDS_HEADER = "bounds.h"
 UNIT = "unit.c"
@@ -32,37 +31,33 @@ def include_flags(engine: str, harness: str) -> tuple[str, ...]:
     return tuple(f"-I{folder}" for folder in folders)
 
 
-def stage(job: Job, copy_per_backend: bool = False) -> Staged:
-    program = job.check.target
-    assert isinstance(program, Program)
-    folder, scenario = job.shell.folder, program.scenario
-    copy_suite(job.root, folder, ("c_ref", "harness"))
-    (folder / BOUNDS_HEADER).write_text(
+def own_sources(check: Check) -> Sources | None:
+    """The library in c_ref that the check is of."""
+    program = check.target.program if isinstance(check.target, Mirror) else check.target
+    if not isinstance(program, Program):
+        return None
+    glue = f"harness/{program.scenario.harness}/c_ref_subject.c"
+    return Sources(program.library.as_posix(), glue)
+
+
+def stage(job: Job) -> Staged:
+    program, sources = job.check.target, job.sources
+    assert isinstance(program, Program) and sources
+    scenario = program.scenario
+    (job.root / BOUNDS_HEADER).write_text(
         "".join(f"#define {name} {value}\n" for name, value in scenario.defines.items())
     )
-    if job.subject:
-        copies = int(scenario.defines["BACKENDS"]) if copy_per_backend else None
-        sources = job.subject.stage(folder, scenario.harness, copies)
-    else:
-        sources = Sources(
-            library=program.library.as_posix(),
-            glue=f"harness/{scenario.harness}/c_ref_subject.c",
-        )
     if program.view:
         view = sources.view or program.view
-        (folder / VIEWED).write_text(f'#include "{sources.library}"\n#include "{view}"\n')
+        (job.root / VIEWED).write_text(f'#include "{sources.library}"\n#include "{view}"\n')
         sources = replace(sources, library=VIEWED)
-    return Staged(
-        program,
-        sources,
-        f"harness/{scenario.harness}/scenarios/{scenario.file}",
-        (*include_flags(job.check.tool, scenario.harness), *sources.flags),
-    )
+    flags = (*include_flags(job.check.tool, scenario.harness), *sources.flags)
+    return Staged(program, sources, scenario.path, flags)
 
 
 def stage_as_one_unit(job: Job) -> Staged:
     """For the tools that take a single file, which is UNIT."""
-    staged = stage(job, copy_per_backend=True)
+    staged = stage(job)
     main = f"harness/{job.check.tool}/main.c"
     parts = (BOUNDS_HEADER, staged.sources.library, staged.sources.glue, staged.scenario, main)
     (job.shell.folder / UNIT).write_text("".join(f'#include "{part}"\n' for part in parts))

@@ -8,7 +8,6 @@ from lockproof.adapters import c_program, cbmc
 from lockproof.adapters.job import CHECK_MEMORY, Job
 from lockproof.errors import LimitError, ToolError, ToolMissingError
 from lockproof.model import StepProof, Strength, Verdict
-from lockproof.paths import copy_suite
 from lockproof.results import Outcome, Violation
 from lockproof.tools import toolchain
 from lockproof.trace import Change, Step, Trace, backend_name, word_text
@@ -33,7 +32,6 @@ def unit(proof: StepProof) -> str:
 def run(job: Job) -> Outcome:
     proof = job.check.target
     assert isinstance(proof, StepProof)
-    copy_suite(job.root, job.shell.folder, ("c_ref", "proofs"))
     (job.shell.folder / c_program.UNIT).write_text(unit(proof))
     command = [*job.tool.command, "--json-ui", *INCLUDES, c_program.UNIT, *FLAGS]
     command += ["--function", proof.function, "--unwind", str(proof.unwind)]

@@ -25,11 +25,10 @@ _UNSOUND_FLAG = re.compile(r"--?(unroll|mode|bound|sample\S*|disable-race-detect
 _MEMORY_FAULT = re.compile(r"non-allocated|uninitialized|freed|invalid (free|access)", re.I)
 
 
-def run(job: Job) -> Outcome:
+def command(job: Job, staged: c_program.Staged, *defines: str) -> list[str]:
     for word in job.tool.command[1:]:
         if _UNSOUND_FLAG.fullmatch(word):
             raise ToolError(f"GENMC has {word}, with which a pass would mean less than it says")
-    staged = c_program.stage_as_one_unit(job)
     program = staged.program
     flags = [f"-{program.memory}"]
     if program.preemptions is not None:
@@ -41,15 +40,20 @@ def run(job: Job) -> Outcome:
     if "SPINS" in program.scenario.defines:
         # Or GenMC blocks a spinning backend before it can park, and a hang passes.
         flags.append("-disable-spin-assume")
-    sources = [job.shell.folder / name for name in ("c_ref", "harness", "copies")]
+    return [*job.tool.command, *flags, "--", "-w", *defines, *staged.flags, c_program.UNIT]
+
+
+def run(job: Job) -> Outcome:
+    staged = c_program.stage_as_one_unit(job)
+    sources = [job.root / name for name in ("tree", "c_ref", "harness")]
 
     def explore(*defines: str) -> Outcome:
         done = job.shell.run(
-            [*job.tool.command, *flags, "--", "-w", *defines, *staged.flags, c_program.UNIT],
+            command(job, staged, *defines),
             # A wrapper, such as a container's client, may reserve far more than it uses.
             memory=CHECK_MEMORY if len(job.tool.command) == 1 else None,
         )
-        return interpret(done, program, genmc_trace.Functions(sources))
+        return interpret(done, staged.program, genmc_trace.Functions(sources))
 
     outcome = explore()
     if outcome.others is Verdict.HOLDS and not explore("-DWITNESS").violation_of("Witness"):

@@ -7,13 +7,13 @@ saw. A read that did not see the latest write in that order is marked as stale.
 import re
 from collections import defaultdict, deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 
 from lockproof import c_source
 from lockproof.adapters.c_program import function_label
-from lockproof.trace import Change, Step, Trace, backend_name, word_text
+from lockproof.trace import Access, Change, Step, Trace, backend_name, word_text
 
 Position = tuple[int, int]
 MAIN = 0
@@ -40,15 +40,15 @@ class Graph:
     overwrites: dict[Position, Position]  # the write that each write comes right after
 
 
-@dataclass(frozen=True)
 class Functions:
     """Names the function at a file:line, which GenMC does not."""
 
-    folders: Sequence[Path]
+    def __init__(self, folders: Sequence[Path]) -> None:
+        self._paths = [path for folder in folders for path in sorted(folder.rglob("*.[ch]"))]
 
     def at(self, where: str) -> str:
         name, _, line = where.partition(":")
-        for path in (path for folder in self.folders if name for path in folder.rglob(name)):
+        for path in (path for path in self._paths if path.name == name):
             if function := c_source.function_at(path.read_text(errors="replace"), int(line)):
                 return function_label(function)
         return ""
@@ -118,7 +118,8 @@ def build(graph: Graph, functions: Functions) -> Trace:
 
     values: dict[str, str] = {}
     last_read: dict[int, str] = {}
-    steps = []
+    steps: list[Step] = []
+    step_of: dict[Position | None, int] = {}
     for event in _in_order(graph):
         thread, name, where = event.position[0], event.variable, event.where
         before = values.get(name, "0")
@@ -136,8 +137,11 @@ def build(graph: Graph, functions: Functions) -> Trace:
                 remark = f"reads a stale {name} = {event.value}"
         if event in graph.culprits and event.kind in ("R", "W"):
             remark = remark or f"{'reads' if event.kind == 'R' else 'writes'} {name}"
-        if thread != MAIN and (changes or remark):
-            steps.append(
-                Step(backend_name(thread - 1), functions.at(where), changes, remark, where)
-            )
+        access = None
+        if name in shared:
+            access = Access(event.kind == "W", name, event.value, step_of.get(event.source))
+        if thread != MAIN and (access or remark):
+            step_of[event.position] = len(steps)
+            step = Step(backend_name(thread - 1), functions.at(where), changes, remark, where)
+            steps.append(replace(step, access=access))
     return Trace(tuple(steps))

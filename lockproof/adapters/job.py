@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
 
-from lockproof.model import Check
+from lockproof.model import Check, Files
 from lockproof.process import GIGABYTE, Shell
 from lockproof.tools.toolchain import Tool
 
@@ -21,22 +20,28 @@ class Sources:
     view: str | None = None  # in place of the view of c_ref, beside a spec
 
 
-class Subject(Protocol):
-    def stage(self, folder: Path, harness: str, copies: int | None) -> Sources:
-        """Puts the code in the folder.
+@dataclass(frozen=True)
+class Order:
+    """All that decides a check's outcome, but for the tool. It names no path of this machine."""
 
-        A tool that cannot give each backend its own variables asks for that many copies.
-        """
-        ...
+    check: Check
+    files: Files  # the tool sees these and no others
+    sources: Sources | None = None  # if it has C
+    only: str | None = None  # the one property that matters
+    schedule: tuple[int, ...] | None = None  # to replay, instead of searching
 
 
 @dataclass(frozen=True)
 class Job:
     check: Check
-    root: Path
     tool: Tool
-    shell: Shell
+    shell: Shell  # its folder has the order's files
+    objects: Path  # where the checks of a run share what they have compiled
     cores: int = 1
-    subject: Subject | None = None
+    sources: Sources | None = None
     only: str | None = None
     schedule: tuple[int, ...] | None = None
+
+    @property
+    def root(self) -> Path:
+        return self.shell.folder

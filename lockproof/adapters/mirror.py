@@ -1,8 +1,6 @@
 """Has TLC list the steps of a model or a counterexample, and the stepper follow those on the C."""
 
-import re
 from dataclasses import replace
-from pathlib import Path
 
 from lockproof.adapters import stepper, tlc, tlc_config
 from lockproof.adapters.job import CHECK_MEMORY, Job
@@ -10,7 +8,6 @@ from lockproof.errors import LimitError, ToolError
 from lockproof.mirror import graph, retrace, tour, verdict
 from lockproof.model import Mirror, Model, Program, Strength, Verdict
 from lockproof.results import Outcome
-from lockproof.tools.toolchain import Toolchain
 
 DUMP = "graph.dot"
 TOUR = "tour.txt"
@@ -30,7 +27,7 @@ def run(job: Job) -> Outcome:
 
     def in_spec(move: graph.Move) -> verdict.Seen:
         pc = spec.pc(move)
-        return verdict.Seen(move.backend, pc, _line_of(job.root, target.model, pc), move.label)
+        return verdict.Seen(move.backend, pc, tlc.line_of(job.root, target.model, pc), move.label)
 
     if violation := verdict.first_difference(spec.view, planned, followed, in_spec):
         return Outcome.stopped_by(violation)
@@ -67,20 +64,10 @@ def _spec_graph(job: Job, model: Model, config: tlc_config.Config) -> graph.Grap
     return spec
 
 
-def _line_of(root: Path, model: Model, pc: str) -> str:
-    """Where the step for this pc is chosen, in the module nearest to the model's own."""
-    arm = re.compile(rf'pc = "{re.escape(pc)}".*->')
-    for path in tlc.extended_by(root, model.module):
-        for number, line in enumerate(path.read_text().splitlines(), 1):
-            if arm.search(line):
-                return f"{path.name}:{number}"
-    return ""
-
-
 def _follow(job: Job, program: Program, planned: tour.Tour, how: str) -> verdict.Followed:
-    compiler = Toolchain(fetch=False, say=print).find("stepper")
+    assert job.tool.companion
     check = replace(job.check, target=program, tool="stepper")
-    stepper.build(replace(job, check=check, tool=compiler))
+    stepper.build(replace(job, check=check, tool=job.tool.companion))
     (job.shell.folder / TOUR).write_text(planned.text())
     done = job.shell.run(["./stepper", how, TOUR, str(len(planned.nodes))], memory=CHECK_MEMORY)
     *lines, last = done.output.splitlines() or [""]

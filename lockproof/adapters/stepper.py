@@ -1,10 +1,11 @@
 """Builds the stepper around a scenario, and runs it. harness/stepper/report.c has its output."""
 
 import re
+import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from lockproof import schedules
+from lockproof import cache
 from lockproof.adapters import c_program
 from lockproof.adapters.job import CHECK_MEMORY, Job
 from lockproof.errors import ToolError
@@ -16,7 +17,7 @@ from lockproof.trace import Change, Step, Trace, backend_name, word_text
 # PostgreSQL is built with these, so the code under test is too.
 COMPILE = ("-std=gnu11", "-O2", "-fno-strict-aliasing", "-fwrapv", "-fno-common")
 # Functions that no scenario reaches are dropped, and with them their need of the rest of a server.
-SECTIONS = ("-ffunction-sections", "-Wl,--gc-sections")
+SECTIONS = ("-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections")
 
 LIMITS = {
     "states": "the search outgrew its table of states",
@@ -47,11 +48,11 @@ def run(job: Job) -> Outcome:
 
     violations = []
     for violation, schedule in report.violations:
+        if violation.property == "Unsupported":
+            raise ToolError(f"the stepper cannot check this code: {violation.message}")
         if searching:
             violation = _replayed(job, violation.property, schedule)
-        if job.schedule is None and job.only is None:
-            violation = replace(violation, schedule=schedules.save(job.check.id, schedule))
-        violations.append(violation)
+        violations.append(replace(violation, steps=schedule))
     if report.ending == "violation":
         return replace(Outcome.stopped_by(*violations), explored=report.measures)
     if report.ending in LIMITS:
@@ -76,21 +77,33 @@ def build(job: Job) -> Program:
         "-include",
         c_program.BOUNDS_HEADER,
     ]
-    objects = {
-        "private.o": staged.sources.library,
-        "shared-glue.o": staged.sources.glue,
-        "shared-scenario.o": staged.scenario,
-    }
-    for name, source in objects.items():
-        job.shell.must_run([*cc, "-c", source, "-o", name])
     # One translation unit, as starting the compiler costs more than this code does.
-    parts = sorted(path.name for path in (job.shell.folder / "harness/stepper").glob("*.c"))
-    (job.shell.folder / c_program.UNIT).write_text(
+    parts = sorted(path.name for path in (job.root / "harness/stepper").glob("*.c"))
+    (job.root / c_program.UNIT).write_text(
         "".join(f'#include "harness/stepper/{part}"\n' for part in parts)
     )
+    objects = {
+        "engine.o": ["-U_FORTIFY_SOURCE", c_program.UNIT],
+        "private.o": [staged.sources.library],
+        "shared-glue.o": [staged.sources.glue],
+        "shared-scenario.o": [staged.scenario],
+    }
+    for name, arguments in objects.items():
+        _compile(job, [*cc, *arguments], name)
     link = ["-Wl,-T,harness/stepper/stepper.ld", "-Wl,-z,now", "-o", "stepper"]
-    job.shell.must_run([*cc, "-U_FORTIFY_SOURCE", c_program.UNIT, *objects, *link])
+    job.shell.must_run([*job.tool.command, *SECTIONS, *objects, *link])
     return staged.program
+
+
+def _compile(job: Job, command: list[str], name: str) -> None:
+    """Most checks of a run compile the same engine and library, so the first does it for all."""
+    job.shell.must_run([*command, "-E", "-P", "-o", "unit.i"], memory=CHECK_MEMORY)
+    text = (job.root / "unit.i").read_text(errors="surrogateescape")
+    shared = job.objects / f"{cache.digest([*command, text])}.o"
+    if not shared.exists():
+        job.shell.must_run([*command, "-c", "-o", name], memory=CHECK_MEMORY)
+        (job.root / name).replace(shared)
+    shutil.copyfile(shared, job.root / name)
 
 
 def _run(job: Job, command: str, numbers: Sequence[int]) -> Report:

@@ -1,8 +1,9 @@
 """Runs TLC on a model."""
 
+import functools
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -34,22 +35,22 @@ _MESSAGE = re.compile(r"@!@!@STARTMSG (\d+):(\d) @!@!@\n(.*?)\n?@!@!@ENDMSG \1 @
 _STATISTICS = re.compile(r"([\d,]+) distinct states found, ([\d,]+) states left")
 
 
-def run(job: Job, *flags: str) -> Outcome:
+def run(job: Job) -> Outcome:
     model = job.check.target
     assert isinstance(model, Model)
     config = tlc_config.read(job.root / model.config)
-    return search(job, model, config.narrowed_to(job.only) if job.only else config, *flags)
+    return search(job, model, config.narrowed_to(job.only) if job.only else config)
 
 
 def search(job: Job, model: Model, config: tlc_config.Config, *flags: str) -> Outcome:
-    return interpret(execute(job, model, config, *flags), config, model.show)
+    lines = functools.cache(functools.partial(line_of, job.root, model))
+    return interpret(execute(job, model, config, *flags), config, model.show, lines)
 
 
 def execute(job: Job, model: Model, config: tlc_config.Config, *flags: str) -> Completed:
     (job.shell.folder / model.config.name).write_text(config.text())
     (job.shell.folder / model.module.name).write_text((job.root / model.module).read_text())
 
-    library = sorted({path.parent for path in module_files(job.root)})
     for name in config.properties:
         _require_temporal(job, model, name)
     # With several workers this TLC can miss a liveness violation (tlaplus issue 971).
@@ -66,7 +67,7 @@ def execute(job: Job, model: Model, config: tlc_config.Config, *flags: str) -> C
             "-XX:-UsePerfData",
             "-Duser.language=en",
             f"-Djava.io.tmpdir={job.shell.folder}",
-            f"-DTLA-Library={os.pathsep.join(map(str, library))}",
+            f"-DTLA-Library={os.pathsep.join(_module_folders(job))}",
             *classpath,
             *("tlc2.TLC", "-tool", "-workers", str(workers), "-checkpoint", "0"),
             *(*flags, "-config", model.config.name, model.module.name),
@@ -84,6 +85,10 @@ def module_files(root: Path) -> list[Path]:
     return sorted(p for top in ("specs", "models", "proofs") for p in root.glob(f"{top}/*/*.tla"))
 
 
+def _module_folders(job: Job) -> list[str]:
+    return sorted({str(path.parent) for path in module_files(job.root)})
+
+
 def extended_by(root: Path, module: Path) -> Iterator[Path]:
     """The module and those of the suite that it extends, nearest first."""
     by_name = {path.stem: path for path in module_files(root)}
@@ -95,11 +100,20 @@ def extended_by(root: Path, module: Path) -> Iterator[Path]:
             todo += re.findall(r"\w+", " ".join(extends))
 
 
+def line_of(root: Path, model: Model, pc: str) -> str:
+    """Where the step for this pc is chosen, in the module nearest to the model's own."""
+    arm = re.compile(rf'pc = "{re.escape(pc)}".*->')
+    for path in extended_by(root, model.module):
+        for number, line in enumerate(path.read_text().splitlines(), 1):
+            if arm.search(line):
+                return f"{path.name}:{number}"
+    return ""
+
+
 def parse(job: Job, model: Model) -> ElementTree.Element:
     """SANY's syntax tree of a module that is in the job's folder."""
     java, *classpath = job.tool.command
-    library = sorted({path.parent for path in module_files(job.root)})
-    includes = [word for folder in library for word in ("-I", str(folder))]
+    includes = [word for folder in _module_folders(job) for word in ("-I", folder)]
     done = job.shell.run(
         [
             *(java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"),
@@ -121,7 +135,12 @@ def _require_temporal(job: Job, model: Model, name: str) -> None:
         raise ToolError(f"PROPERTY {name} is not a temporal formula; list it under INVARIANT")
 
 
-def interpret(done: Completed, config: tlc_config.Config, shown: tuple[str, ...]) -> Outcome:
+def interpret(
+    done: Completed,
+    config: tlc_config.Config,
+    shown: tuple[str, ...],
+    lines: Callable[[str], str] = lambda pc: "",
+) -> Outcome:
     found = [(int(code), int(level), text) for code, level, text in _MESSAGE.findall(done.output)]
     messages = [(code, text) for code, _, text in found]
     codes = {code for code, _ in messages}
@@ -132,7 +151,7 @@ def interpret(done: Completed, config: tlc_config.Config, shown: tuple[str, ...]
 
     violated = _violated(messages, config)
     if violated and done.status in VIOLATION_EXITS:
-        return Outcome.stopped_by(_violation(violated, messages, shown))
+        return Outcome.stopped_by(_violation(violated, messages, shown, lines))
 
     errors = [text for _, level, text in found if level == ERROR_SEVERITY]
     totals = [_STATISTICS.search(text) for code, text in messages if code == STATISTICS]
@@ -156,7 +175,9 @@ def _violated(messages: list[tuple[int, str]], config: tlc_config.Config) -> str
     return None
 
 
-def _violation(name: str, messages: list[tuple[int, str]], shown: tuple[str, ...]) -> Violation:
+def _violation(
+    name: str, messages: list[tuple[int, str]], shown: tuple[str, ...], lines: Callable[[str], str]
+) -> Violation:
     states = []
     back_to = None
     message = "see the last step"
@@ -168,4 +189,4 @@ def _violation(name: str, messages: list[tuple[int, str]], shown: tuple[str, ...
             message = "the loop can repeat for ever"
         elif code == STUTTERING:
             message = "after the last step, nothing has to happen"
-    return Violation(name, message, tlc_trace.build(states, shown, back_to))
+    return Violation(name, message, tlc_trace.build(states, shown, back_to, lines))

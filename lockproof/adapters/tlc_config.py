@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lockproof.errors import InputError
-from lockproof.model import Bounds
+from lockproof.model import Bounds, Files
 from lockproof.trace import backend_name
 
 _SINGULAR = (
@@ -18,6 +18,10 @@ KEYWORDS["PROPERTIES"] = "PROPERTY"
 
 _TOKEN = re.compile(r'\\\*.*|\(\*(?s:.*?)\*\)|("[^"]*"|<-|-?\w+|\S)')
 _ASSIGNMENT = re.compile(r"(\w+) (?:= (\{.*?\}|\S+)|<- (\S+))")
+
+
+def bound_name(constant: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", constant).lower()
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,7 @@ class Config:
     def constants(self) -> dict[str, int | str | list[str]]:
         found: dict[str, int | str | list[str]] = {}
         for name, value, substitute in self.assignments():
-            key = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
+            key = bound_name(name)
             if value.startswith("{"):
                 found[key] = re.findall(r'"([^"]*)"', value) or re.findall(r"\w+", value)
             else:
@@ -104,8 +108,12 @@ def parse(text: str) -> Config:
     return config
 
 
-def read(path: Path) -> Config:
+def of(files: Files, path: Path) -> Config:
     try:
-        return parse(path.read_text(encoding="utf-8"))
-    except (InputError, UnicodeDecodeError) as error:
+        return parse(files[path.as_posix()])
+    except InputError as error:
         raise InputError(f"{path}: {error}") from error
+
+
+def read(path: Path) -> Config:
+    return parse(path.read_text(encoding="utf-8"))

@@ -7,12 +7,12 @@ from lockproof import schema
 from lockproof.adapters import tlc_config
 from lockproof.errors import InputError
 from lockproof.mirror import verdict
-from lockproof.model import Check, Mirror, Model, Program, Scenario, Tier
+from lockproof.model import Check, Files, Mirror, Model, Program, Scenario, Tier
 from lockproof.paths import existing
 
 
 def mirror_checks(
-    root: Path,
+    files: Files,
     protocol: str,
     file: schema.ClaimsFile,
     family: schema.MirrorFamily | schema.RetraceFamily,
@@ -21,18 +21,18 @@ def mirror_checks(
     if file.harness is None or file.mirror is None:
         raise InputError(f"{family.tool} checks need a `harness` and a `mirror`")
     folder = Path("models", protocol)
-    module = existing(root, folder / f"{file.mirror.module}.tla")
+    module = existing(files, folder / f"{file.mirror.module}.tla")
     for name in family.models:
         if isinstance(family, schema.MirrorFamily):
             refuted, samples = None, family.samples
-            path = existing(root, folder / f"mirror-{name}.cfg")
+            path = existing(files, folder / f"mirror-{name}.cfg")
         else:
             refuted, samples = _model_of(f"{protocol}/tlc-{name}", earlier), None
             path = refuted.config
-        config = tlc_config.read(root / path)
+        config = tlc_config.of(files, path)
         if not refuted and (config.reduced or config.invariants or config.properties):
             raise InputError(f"{path} must have only constants and a specification")
-        program = _program(root, protocol, file.harness, file.mirror, config)
+        program = _program(files, protocol, file.harness, file.mirror, config)
         yield Check(
             id=f"{protocol}/{family.tool}-{name}",
             tool="mirror",
@@ -52,7 +52,7 @@ def _model_of(check_id: str, checks: Sequence[Check]) -> Model:
 
 
 def _program(
-    root: Path, protocol: str, harness: str, entry: schema.MirrorEntry, config: tlc_config.Config
+    files: Files, protocol: str, harness: str, entry: schema.MirrorEntry, config: tlc_config.Config
 ) -> Program:
     """Each constant becomes a define. A set is a string of its members."""
     config = config.with_numbered_backends()
@@ -63,8 +63,8 @@ def _program(
             text = value if isinstance(value, int) else f'"{" ".join(value)}"'
             defines[f"MODEL_{name.upper()}"] = text
     defines |= {"MODEL_BACKENDS": backends, "BACKENDS": backends + 1, **entry.defines}
-    view = entry.view and existing(root, Path("harness", harness, "views", f"{entry.view}.c"))
+    view = entry.view and existing(files, Path("harness", harness, "views", f"{entry.view}.c"))
     scenario = Scenario("mirror", harness, "mirror.c", defines)
     program = Program(entry.library or protocol, scenario, view=str(view) if view else None)
-    existing(root, program.library)
+    existing(files, program.library)
     return program

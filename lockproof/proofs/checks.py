@@ -5,32 +5,26 @@ from pathlib import Path
 from lockproof import schema
 from lockproof.adapters import tlc_config
 from lockproof.errors import InputError
-from lockproof.model import Check, Model, Proof, StepProof, Tier
+from lockproof.model import Check, Files, Model, Proof, StepProof, Tier
+from lockproof.paths import existing
 
 SECTIONS = {"SPECIFICATION", "CONSTANT", "INVARIANT", "SYMMETRY"}
 
 
 def proof_checks(
-    root: Path, protocol: str, file: schema.ClaimsFile, family: schema.ProofFamily
+    files: Files, protocol: str, file: schema.ClaimsFile, family: schema.ProofFamily
 ) -> list[Check]:
     if isinstance(family, schema.Z3Family):
-        return [_induction(root, protocol, file, family)]
-    return [_step(root, protocol, name, family) for name in family.steps]
-
-
-def _existing(root: Path, *parts: str) -> Path:
-    path = Path(*parts)
-    if not (root / path).is_file():
-        raise InputError(f"{path} does not exist")
-    return path
+        return [_induction(files, protocol, file, family)]
+    return [_step(files, protocol, name, family) for name in family.steps]
 
 
 def _induction(
-    root: Path, protocol: str, file: schema.ClaimsFile, family: schema.Z3Family
+    files: Files, protocol: str, file: schema.ClaimsFile, family: schema.Z3Family
 ) -> Check:
-    module = _existing(root, "proofs", protocol, f"{family.module}.tla")
-    path = _existing(root, "proofs", protocol, f"{family.module}.cfg")
-    config = tlc_config.read(root / path)
+    module = existing(files, Path("proofs", protocol, f"{family.module}.tla"))
+    path = existing(files, Path("proofs", protocol, f"{family.module}.cfg"))
+    config = tlc_config.of(files, path)
     if others := sorted(set(config.sections) - SECTIONS):
         raise InputError(f"{path}: a proof can have no {others[0]}")
     if len(config.sections.get("SPECIFICATION", ())) != 1:
@@ -51,10 +45,10 @@ def _induction(
     )
 
 
-def _step(root: Path, protocol: str, name: str, family: schema.StepFamily) -> Check:
+def _step(files: Files, protocol: str, name: str, family: schema.StepFamily) -> Check:
     proof = StepProof(
-        library=_existing(root, "c_ref", protocol, f"{protocol}.c"),
-        file=_existing(root, "proofs", family.file),
+        library=existing(files, Path("c_ref", protocol, f"{protocol}.c")),
+        file=existing(files, Path("proofs", family.file)),
         function=f"{name.replace('-', '_')}_step",
         defines=family.defines,
         unwind=family.unwind,

@@ -6,7 +6,8 @@ import shlex
 import shutil
 import zipfile
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from importlib import metadata
 from pathlib import Path
 
@@ -37,16 +38,30 @@ class Tool:
     help: str = ""  # for a tool whose flags differ between releases
     companion: "Tool | None" = None  # another tool that its checks run
 
+    @cached_property
+    def identity(self) -> str:
+        """Changes if the tool is rebuilt, even with the same version."""
+        files = [Path(word).stat() for word in self.command if os.path.isfile(word)]  # noqa: PTH113
+        stamps = [(it.st_size, it.st_mtime_ns) for it in files]
+        return repr((self, stamps, self.companion and self.companion.identity))
+
 
 @dataclass(frozen=True)
 class Toolchain:
     fetch: bool
     say: Callable[[str], None]
+    _found: dict[str, Tool] = field(default_factory=dict)
 
     def find(self, name: str) -> Tool:
-        name = "tlc" if name == "mirror" else name
+        if name not in self._found:
+            self._found[name] = self._find(name)
+        return self._found[name]
+
+    def _find(self, name: str) -> Tool:
+        if name == "mirror":
+            return replace(self.find("tlc"), companion=self.find("stepper"))
         finders = {"tlc": self._tlc, "genmc": _genmc, "cbmc": self._cbmc, "stepper": _compiler}
-        finders["z3"] = lambda: replace(z3(), companion=self._tlc())
+        finders["z3"] = lambda: replace(z3(), companion=self.find("tlc"))
         try:
             return finders[name]()
         except (ToolError, LimitError) as error:

@@ -1,0 +1,81 @@
+"""Finds the files that a check reads.
+
+Its tool is given those alone. So a file that is missed here fails the check, and cannot be left out
+of a cached result's key.
+"""
+
+import posixpath
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from lockproof import tla_source
+from lockproof.adapters import c_program, cbmc_step
+from lockproof.adapters.job import Sources
+from lockproof.model import Check, Files, Mirror, Model, Program, Proof, StepProof
+
+
+@lru_cache(maxsize=4096)
+def _included(text: str) -> list[str]:
+    return re.findall(r'(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">]+)', text)
+
+
+def of_c(files: Files, starts: Iterable[str], flags: Sequence[str]) -> set[str]:
+    """These, and all that they could include under any #if."""
+    folders = [flag.removeprefix("-I") for flag in flags if flag.startswith("-I")]
+    todo = [name for name in starts if name in files]
+    found = set(todo)
+    for name in todo:
+        for path in _candidates(name, files[name], tuple(folders)):
+            if path not in found and path in files:
+                found.add(path)
+                todo.append(path)
+    return found
+
+
+@lru_cache(maxsize=4096)
+def _candidates(name: str, text: str, folders: tuple[str, ...]) -> list[str]:
+    places = (posixpath.dirname(name), *folders)
+    return [posixpath.normpath(posixpath.join(p, it)) for it in _included(text) for p in places]
+
+
+@lru_cache(maxsize=1024)
+def _imported(text: str) -> list[str]:
+    lists = re.findall(r"\b(?:EXTENDS|INSTANCE)\s+(\w+(?:\s*,\s*\w+)*)", tla_source.code_of(text))
+    return [f"/{name}.tla" for name in re.findall(r"\w+", " ".join(lists))]
+
+
+def modules_of(files: Files, model: Model) -> list[str]:
+    """Its own, and those that it extends or instantiates, nearest first."""
+    modules = [name for name in files if name.endswith(".tla")]
+    todo = [model.module.as_posix()]
+    for name in todo:
+        wanted = tuple(_imported(files[name]))
+        todo += [it for it in modules if it.endswith(wanted) and it not in todo]
+    return todo
+
+
+def _of_model(files: Files, model: Model) -> set[str]:
+    return {*modules_of(files, model), model.config.as_posix()}
+
+
+def _of_program(files: Files, program: Program, engine: str, sources: Sources) -> set[str]:
+    own = (sources.library, sources.glue, sources.view or program.view or "")
+    driver = [name for name in files if name.startswith(f"harness/{engine}/")]
+    flags = (*c_program.include_flags(engine, program.scenario.harness), *sources.flags)
+    return of_c(files, [*own, program.scenario.path, *driver], flags)
+
+
+def of_check(files: Files, check: Check, sources: Sources | None) -> set[str]:
+    match check.target:
+        case (Model() as model) | Proof(model):
+            return _of_model(files, model)
+        case StepProof(library, file):
+            return of_c(files, [library.as_posix(), file.as_posix()], cbmc_step.INCLUDES)
+        case Program() as program:
+            assert sources
+            return _of_program(files, program, check.tool, sources)
+        case Mirror(model, program, _, refuted):
+            assert sources
+            in_c = _of_program(files, program, "stepper", sources)
+            return in_c | _of_model(files, model) | _of_model(files, refuted or model)
