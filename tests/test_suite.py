@@ -5,10 +5,10 @@ import re
 import pytest
 from support import ROOT
 
-from lockproof import mutate
 from lockproof.claims import load_review, load_suite
 from lockproof.errors import InputError
 from lockproof.model import Model, Strength, Verdict, checks_of
+from lockproof.mutation import seeded
 from lockproof.results import Outcome, Violation, claims_exit_status, judge
 from lockproof.trace import Trace
 
@@ -22,18 +22,20 @@ REFUTES_ANOTHER = Outcome.stopped_by(Violation("NoLostWakeup", "", Trace(())))
 
 
 def test_every_check_has_a_seeded_bug_for_each_claim_that_it_passes():
-    seeded = {(check.id, bug.property) for bug in SUITE.bugs for check in bug.checks}
+    caught = {
+        (check.id, bug.property) for bug in SUITE.bugs if not bug.harmless for check in bug.checks
+    }
     assert [
         (claim.id, check.id)
         for claim in SUITE.claims
         for check in claim.checks
-        if check.id not in claim.refuted_by and (check.id, claim.property) not in seeded
+        if check.id not in claim.refuted_by and (check.id, claim.property) not in caught
     ] == []
 
 
 def test_every_seeded_bug_changes_its_files():
     for bug in SUITE.bugs:
-        for file, text in mutate.edited(bug, ROOT).items():
+        for file, text in seeded.edited(bug, SUITE.files).items():
             assert text != (ROOT / file).read_text(), bug.id
 
 

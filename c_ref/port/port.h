@@ -23,6 +23,7 @@
 #define ORDER_ACQUIRE 1
 #define ORDER_RELEASE 2
 #define ORDER_FULL 3
+#define ORDER_ACQUIRE_RELEASE 7 /* both halves, and no more; only the checkers have it */
 
 /* What each read-modify-write leaves in the word, for a port that needs to know. */
 #define PORT_NEW_fetch_add(old, v) ((old) + (v))

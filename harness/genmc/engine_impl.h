@@ -2,3 +2,5 @@
 #define engine_note(text) ((void)0)
 #define engine_give_way() ((void)0)
 #define engine_give_way_after_write() ((void)0)
+
+void engine_act_as(int b);

@@ -30,6 +30,12 @@ int engine_me(void)
     return genmc_me;
 }
 
+void engine_act_as(int b)
+{
+    if (!genmc_in_backend)
+        genmc_me = b;
+}
+
 static void genmc_park(void)
 {
     ORACLE(EndsFree, genmc_in_backend, "a backend that runs alone has to wait");
@@ -84,6 +90,7 @@ int main(void)
             stuck = true;
         }
     }
+    genmc_me = 0;
     if (stuck)
         scenario_stuck();
     else

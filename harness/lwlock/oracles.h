@@ -7,6 +7,7 @@
  *   STRAY_POSTS          how many stray posts each semaphore starts with
  *   STUCK_VIOLATES       the property that a backend left waiting refutes
  *   IMBALANCE_VIOLATES   the property that a post too many or too few refutes
+ *   ENDS_WAITING         somebody is meant to be left asleep; in some run backend 1 is woken
  *   ANY_ENDING           a run in which all return is not judged, so as to get past another fault
  */
 #include "subject.h"
@@ -104,6 +105,12 @@ void scenario_setup(void)
 
 void scenario_stuck(void)
 {
+#ifdef ENDS_WAITING
+#ifdef WITNESS
+    ORACLE(Witness, subject_semaphore(1)->taken <= STRAY_POSTS, "a backend waited and was woken");
+#endif
+    return;
+#endif
     for (int b = 0; b < BACKENDS; b++)
         ORACLE(NoMissedUpdate, !waiting_for_var[b], "LWLockWaitForVar sleeps through its update");
     ORACLE(STUCK_VIOLATES, false, "a backend waits, and nobody is left to wake it");

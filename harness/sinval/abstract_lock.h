@@ -56,3 +56,8 @@ void lp_LWLockRelease(lp_lwlock *lock, lp_mode mode, lp_backend *backends, int m
     ENGINE_AT_ONCE(port_fetch_sub(&lock->state, mode == LP_SHARED ? 1 : WRITER, ORDER_FULL));
     CLEANUP_IS_ONE_STEP(lock, mode, -1);
 }
+
+const char *scenario_hang_violates(void)
+{
+    return "NoHang";
+}

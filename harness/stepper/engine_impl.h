@@ -1,5 +1,6 @@
 /* See ../engine.h. */
 void stepper_note(const char *text, STEPPER_SITE_PARAMETERS);
+void engine_act_as(int b);
 void engine_give_way(void);
 void engine_give_way_after_write(void);
 
@@ -16,6 +17,9 @@ void scenario_show(void) __attribute__((weak));
 void engine_show(const char *format, ...);
 void engine_event(const char *format, int number, const char *first, const char *second);
 int engine_choose(int choices);
+
+/* A scenario may name the property that fails if its setup or its finish never ends. */
+const char *scenario_hang_violates(void);
 
 /* From +1 to -1 no step ends, so this backend must not wait. */
 void engine_unbroken(int change);

@@ -18,6 +18,8 @@
 
 backend backends[BACKENDS];
 int machine_woke;
+uint64_t machine_changes;
+volatile sig_atomic_t machine_moved;
 site machine_site;
 pause_point machine_pause;
 
@@ -26,6 +28,11 @@ static int running;       /* the backend whose code runs */
 static bool alone = true; /* in setup or at the finish, on the scheduler's own stack */
 static long operations_alone;
 static int loaded; /* whose private data is in place, or -1 */
+
+__attribute__((weak)) const char *scenario_hang_violates(void)
+{
+    return "EndsFree";
+}
 
 int engine_me(void)
 {
@@ -49,6 +56,14 @@ static void become(int b)
     loaded = b;
 }
 
+void engine_act_as(int b)
+{
+    if (alone) {
+        operations_alone = 0;
+        become(b);
+    }
+}
+
 /* Its frame lies just below its caller's, and so below all that the caller has on the stack. */
 static __attribute__((noinline)) char *below_caller(void)
 {
@@ -57,9 +72,10 @@ static __attribute__((noinline)) char *below_caller(void)
 
 __attribute__((noinline)) void stepper_yield(void)
 {
+    machine_moved = true;
     if (alone) {
-        ORACLE(EndsFree, ++operations_alone < MOST_OPERATIONS_ALONE,
-               "a backend that runs alone never finishes");
+        if (++operations_alone == MOST_OPERATIONS_ALONE)
+            port_fail(scenario_hang_violates(), "a backend that runs alone never finishes");
         return;
     }
     if (backends[running].unbroken)
@@ -180,6 +196,7 @@ static __attribute__((noinline)) uint64_t apply(stepper_op op, void *word, size_
     memcpy(word, &results[op], width);
     memcpy(&stored, word, width);
     record(at, names[op], name, old, stored, -1);
+    machine_changes += stored != old;
     if (stored != old && backends[running].give_way_after_write) {
         backends[running].give_way_after_write = false;
         backends[running].gave_way = true;
@@ -200,8 +217,11 @@ uint64_t stepper_atomic(stepper_op op, const volatile void *word, size_t width, 
     return old;
 }
 
+/* A loop that waits on a plain field has no operation at which another backend could run. */
 void stepper_spin(void)
 {
+    if (backends[running].spun)
+        stepper_yield();
     backends[running].spun = true;
 }
 

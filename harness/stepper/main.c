@@ -12,11 +12,36 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/time.h>
 
 static void crashed(int signal_number)
 {
     report_violation("NoCrash", strsignal(signal_number), (site){"", "", 0});
     report_end("violation");
+}
+
+/* Seconds of the process's own user time, so that a busy machine does not set it off. */
+#define WATCHDOG_SECONDS 1
+
+static void watch(int signal_number)
+{
+    (void)signal_number;
+    if (!machine_moved) {
+        report_violation("NoCrash", "the code loops for a second with no atomic operation",
+                         machine_site);
+        report_end("violation");
+    }
+    machine_moved = false;
+}
+
+static void start_watchdog(void)
+{
+    struct sigaction action = {.sa_handler = watch, .sa_flags = SA_ONSTACK | SA_RESTART};
+    struct timeval period = {.tv_sec = WATCHDOG_SECONDS};
+
+    machine_moved = true;
+    sigaction(SIGVTALRM, &action, NULL);
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){period, period}, NULL);
 }
 
 static void catch_crashes(void)
@@ -56,6 +81,8 @@ int main(int argc, char **argv)
         return 2;
     }
     catch_crashes();
+    if (!touring)
+        start_watchdog();
     tracing = !searching && !touring;
     machine_start();
     if (touring)

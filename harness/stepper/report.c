@@ -75,6 +75,23 @@ void report_violation(const char *property, const char *text, site at)
     fflush(stdout);
 }
 
+/* It writes by itself, as stdio would litter the backend's stack. */
+bool stepper_branch(int number, bool taken)
+{
+    static bool noted[10000];
+    static char line[] = "reached\t0000\n";
+
+    number += taken;
+    if (number < (int)sizeof noted && !noted[number]) {
+        noted[number] = true;
+        for (int at = 11; at >= 8; at--, number /= 10)
+            line[at] = (char)('0' + number % 10);
+        if (write(STDERR_FILENO, line, sizeof line - 1) < 0)
+            report_end("output");
+    }
+    return taken;
+}
+
 void engine_measure(const char *name, int value)
 {
     printf("measure\t%s\t%d\n", name, value);

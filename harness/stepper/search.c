@@ -26,6 +26,18 @@ static uint32_t visit_after(int b, int preemptions)
     return reach;
 }
 
+/* The scenario's end may act as any backend. */
+static __attribute__((noinline)) void conclude_and_undo(void)
+{
+    snapshot *saved[BACKENDS];
+
+    for (int b = 0; b < BACKENDS; b++)
+        saved[b] = states_save(b);
+    machine_conclude();
+    for (int b = 0; b < BACKENDS; b++)
+        states_restore(b, saved[b]);
+}
+
 static uint32_t visit(int last, int preemptions)
 {
     slot *state = states_find(limited ? (uint64_t)preemptions << 32 | (uint32_t)last : 0);
@@ -35,9 +47,7 @@ static uint32_t visit(int last, int preemptions)
     uint32_t number = state->mark = (uint32_t)++states_seen;
 
     if (machine_all_finished()) {
-        snapshot *saved = states_save(0);
-        machine_conclude();
-        states_restore(0, saved);
+        conclude_and_undo();
         return state->mark = 0;
     }
 

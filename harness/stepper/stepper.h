@@ -12,6 +12,7 @@
 #include "engine.h"
 
 #include <setjmp.h>
+#include <signal.h>
 
 typedef struct site {
     const char *function, *file;
@@ -45,6 +46,10 @@ extern char shared_start[], shared_end[], private_start[], private_end[];
 
 /* Whom the last step's post made able to run, or -1. */
 extern int machine_woke;
+/* How many atomic operations have changed a word. */
+extern uint64_t machine_changes;
+/* Set by every operation, for the watchdog to clear. */
+extern volatile sig_atomic_t machine_moved;
 /* Where the last operation was, and where the last step ended. */
 extern site machine_site;
 extern pause_point machine_pause;

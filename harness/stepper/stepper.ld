@@ -1,14 +1,15 @@
 /* Added to the linker's own script. See stepper.h. */
 SECTIONS
 {
+    .stepper_constants : { shared-*.o(.data.rel.ro .data.rel.ro.*) private.o(.data.rel.ro .data.rel.ro.*) }
     .stepper : ALIGN(64)
     {
         shared_start = .;
-        shared-*.o(.data .data.rel .data.rel.local .bss)
+        shared-*.o(.data .data.* .bss .bss.*)
         . = ALIGN(64);
         shared_end = .;
         private_start = .;
-        private.o(.data .data.rel .data.rel.local .bss)
+        private.o(.data .data.* .bss .bss.*)
         . = ALIGN(8);
         private_end = .;
     }

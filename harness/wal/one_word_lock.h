@@ -56,6 +56,10 @@ bool lp_LWLockAcquireOrWait(lp_lwlock *lock, lp_mode mode, lp_backend *all, int 
 void lp_LWLockRelease(lp_lwlock *lock, lp_mode mode, lp_backend *all, int me)
 {
     (void)mode, (void)all, (void)me;
+#ifdef KNOW_HOLDERS
+    ORACLE(ReleasesLocks, port_load(word_of(lock)) == HOLDER,
+           "a lock that is not held is released");
+#endif
     port_fence(LOCK_ORDER | ORDER_RELEASE);
     port_store(word_of(lock), 0);
     if (LOCK_ORDER == ORDER_FULL)

@@ -28,7 +28,7 @@
 #endif
 
 /* A held lock's word. Beside a spec, an abort has to know which locks to release. */
-#ifdef MODEL_BACKENDS
+#if defined(MODEL_BACKENDS) || defined(KNOW_HOLDERS)
 #define HOLDER ((uint32_t)engine_me() + 1)
 #else
 #define HOLDER 1

@@ -42,6 +42,9 @@ OnlyWritersStartChains ==
        \/ /\ Chains' = Chains + 1
           /\ \E w \in Writers : local[w].left > 0 /\ local'[w] # local[w]]_vars
 
+\* A backend that has caught up can be signalled again.
+SignalIsForgotten == \A b \in Readers : slot[b].signaled => slot[b].resetState \/ Lag(Now, b) > 0
+
 NewlySignalled == {b \in Readers : ~slot[b].signaled /\ slot'[b].signaled}
 
 \* A step signals one backend at most: the furthest of those far behind that have no signal yet.

@@ -42,6 +42,10 @@ ReleasesLocks ==
 CommitsFinish ==
     \A b \in Backends : local[b].call = "XLogFlush" ~> local[b].pc = "XLogFlush: return"
 
+EvictionsFinish ==
+    \A b \in Backends :
+        local[b].call = "AdvanceXLInsertBuffer" ~> local[b].pc = "AdvanceXLInsertBuffer: reuse the page"
+
 Abstract == INSTANCE DurableLog WITH
     durable <- RunOf(disk.synced),
     promised <- outcome.promised,

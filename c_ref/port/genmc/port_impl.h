@@ -21,6 +21,7 @@ static void genmc_spin(void);
     ((order) == ORDER_FULL      ? atomic_thread_fence(memory_order_seq_cst)                        \
      : (order) == ORDER_ACQUIRE ? atomic_thread_fence(memory_order_acquire)                        \
      : (order) == ORDER_RELEASE ? atomic_thread_fence(memory_order_release)                        \
+     : (order) != ORDER_NONE    ? atomic_thread_fence(memory_order_acq_rel)                        \
                                 : (void)0)
 #define GENMC_BEFORE(order) ((order) & ORDER_RELEASE ? port_fence(order) : (void)0)
 #define GENMC_AFTER(order) ((order) & ORDER_ACQUIRE ? port_fence(order) : (void)0)

@@ -21,6 +21,8 @@ typedef enum stepper_op {
 /* Returns the word's old value. Only STEPPER_cas looks at expected. */
 uint64_t stepper_atomic(stepper_op op, const volatile void *word, size_t width, uint64_t operand,
                         uint64_t expected, const char *name, STEPPER_SITE_PARAMETERS);
+/* `lockproof coverage` wraps each condition in this, which notes number + taken. */
+bool stepper_branch(int number, bool taken);
 void stepper_yield(void);
 void stepper_spin(void);
 void stepper_sem_wait(lp_semaphore *sem, STEPPER_SITE_PARAMETERS);

@@ -13,6 +13,8 @@ enum { RELEASER, AT_TAIL, AT_HEAD, UPDATER, NEWCOMER };
 /* Whoever is posted here runs next, once the poster has gone to sleep. */
 static lp_semaphore newcomer_may_ask, updater_may_release;
 
+static bool released;
+
 static void wait_until_free(int me)
 {
     if (subject_acquire_or_wait(me, 0, MODE_EXCLUSIVE))
@@ -25,8 +27,9 @@ void scenario_backend(int me)
         engine_give_way();
         engine_give_way_before_updates(true);
         release(me, 0, MODE_EXCLUSIVE);
+        released = true;
     } else if (me == UPDATER) {
-        while (engine_updates(RELEASER) < 2)
+        while (!released && engine_updates(RELEASER) < 2)
             engine_give_way();
         acquire(me, 0, MODE_EXCLUSIVE);
         subject_update_var(me, 0, 1);

@@ -7,7 +7,9 @@
 #include "oracles.h"
 
 /* What the stock lock needs: free the lock, take the wait list, and unlock that. */
+#ifndef STOCK_COST
 #define STOCK_COST 3
+#endif
 
 static bool released;
 

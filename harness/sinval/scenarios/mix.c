@@ -4,6 +4,7 @@
  *   S, S2  SendSharedInvalidMessages, with one message or two
  *   R      ReceiveSharedInvalidMessages
  *   A      the same, after learning which sends have finished
+ *   P      the same, only if it has a catch-up signal
  *   L, J   leave; join
  *
  * The first SEND_ONLY backends only send. Before the start, backend 0 sends READ_BY_ALL messages
@@ -24,6 +25,7 @@
 #define S2 send(me, 2);
 #define R receive(me);
 #define A receive_after_sends(me);
+#define P answer_signal(me);
 #define L lp_CleanupInvalidationState(&queue, NO_BACKENDS, me);
 #define J join(me, false);
 
@@ -32,6 +34,15 @@
 #define RESET (seen[LAST].resets > 0)
 #define WRAPAROUND (DELIVERY && !RESET && queue.maxMsgNum < (int)port_load(&begun[0]))
 #define HAND_OVER (seen[LAST - 1].signals_sent > 0) /* by a backend that sends nothing */
+
+/* A signal means that backend 0 has sent more than half a ring. */
+static inline void answer_signal(int me)
+{
+    if (lp_CatchupInterruptPending(&queue, me)) {
+        receive(me);
+        require_caught_up(me, 0, LP_SINVAL_RING / 2 + 1);
+    }
+}
 
 void scenario_setup(void)
 {

@@ -1,0 +1,1 @@
+"""Shows that the checks can fail, and that they reach all that they are about."""

@@ -1,0 +1,91 @@
+"""Tries each generated mutant under one check after another, until a named property kills it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from lockproof import schema
+from lockproof.model import Check, Suite, Verdict
+from lockproof.mutation.generated import Generated
+from lockproof.mutation.results import Mutant
+from lockproof.pool import Options, Pool, Task
+from lockproof.results import NOT_SELECTED, CheckResult, Outcome, Violation
+
+# A mutant can make a search endless. Except under its recorded killer, it gets this long, and this
+# many times the check's own cost.
+LEAST_SECONDS, SLOWDOWN = 40, 8
+
+# These say only that two models differ.
+KILL_NOTHING = ("RefinesCoarse", "CMirrorsSpec")
+
+
+def _kills(violation: Violation, named: set[str]) -> bool:
+    """A crash kills nothing. An error that PostgreSQL's own code raises is no crash."""
+    crashed = violation.property == "NoCrash" and not violation.message.startswith("elog")
+    return violation.property in named and not crashed
+
+
+def _is_killer(mutant: Generated, check: Check) -> bool:
+    return mutant.killer is not None and mutant.killer.check == check.id
+
+
+def _candidates(mutant: Generated, options: Options) -> tuple[list[Check], list[Check]]:
+    """The checks to try, and those that are left out but would have to be tried too."""
+    killer = [check for check in mutant.checks if _is_killer(mutant, check)]
+    if killer and not options.selects(killer[0]):
+        return [], killer
+    in_tier = [check for check in mutant.checks if options.tier.includes(check.tier)]
+    return [*filter(options.selects, in_tier)], [c for c in in_tier if not options.selects(c)]
+
+
+def run(mutants: Sequence[Generated], suite: Suite, pool: Pool) -> list[Mutant]:
+    named = {"NoDeadlock", *(claim.property for claim in suite.claims)}.difference(KILL_NOTHING)
+    todo = {it: _candidates(it, pool.options)[0] for it in mutants}
+    tried: dict[Generated, list[CheckResult]] = {it: [] for it in mutants}
+    killed: dict[Generated, Mutant] = {}
+    kills = Counter(it.killer.check for it in mutants if it.killer)
+    hunting: dict[str, Generated] = {}
+
+    def next_task(it: Generated) -> Iterator[Task]:
+        if todo[it]:
+            check = min(todo[it], key=lambda c: (not _is_killer(it, c), c.seconds, -kills[c.id]))
+            todo[it].remove(check)
+            limit = None if _is_killer(it, check) else LEAST_SECONDS + SLOWDOWN * check.seconds
+            task = replace(it.task(check), seconds=limit)
+            hunting[task.name] = it
+            yield task
+
+    def then(task: Task, outcome: Outcome) -> Iterator[Task]:
+        it, check = hunting[task.name], task.check
+        broken = next((v.property for v in outcome.violations if _kills(v, named)), None)
+        tried[it].append(CheckResult(check, outcome, outcome.verdict_on(broken or "")))
+        if broken:
+            killed[it] = Mutant(it.id, broken, (tried[it][-1],), harmless=it.harmless)
+            kills[check.id] += 1
+        elif not (outcome.tool_missing and _is_killer(it, check)):
+            yield from next_task(it)
+
+    pool.run([task for it in mutants for task in next_task(it)], then)
+    return [killed.get(it) or _alive(it, tried[it], pool.options) for it in mutants]
+
+
+def _alive(mutant: Generated, tried: list[CheckResult], options: Options) -> Mutant:
+    left_out = [
+        CheckResult(c, NOT_SELECTED, Verdict.NOT_RUN) for c in _candidates(mutant, options)[1]
+    ]
+    if unrun := left_out + [result for result in tried if result.outcome.tool_missing]:
+        return Mutant(mutant.id, None, tuple(unrun), harmless=mutant.harmless)
+    return Mutant(mutant.id, None, tuple(tried), survives=True, harmless=mutant.harmless)
+
+
+def killers(mutants: Sequence[Mutant]) -> dict[str, schema.Killer | None]:
+    """For the record: what killed each, and None for a survivor."""
+    found: dict[str, schema.Killer | None] = {it.id: None for it in mutants if it.survives}
+    for it in mutants:
+        if violation := it.violation():
+            # Without its places, which any edit would move.
+            finding = re.sub(r" at \S+:\d+.*", "", violation.message)
+            check = it.checks[0].check.id
+            found[it.id] = schema.Killer(check=check, property=violation.property, finding=finding)
+    return found
