@@ -16,14 +16,23 @@ def copy(tmp_path):
     return Copy(tmp_path)
 
 
-def _fill_postgres(folder, scratch):
-    # Only Debian's unstable release has 18, and it keeps just the latest minor version.
-    PrivateApt.open(scratch, "deb-src", "sid").get("source", "--download-only", "postgresql-18")
-    with tarfile.open(next(scratch.glob("postgresql-18_*.orig.tar.*"))) as archive:
-        archive.extractall(folder, filter="data")
+def _source(major, release):
+    """From lockproof's cache. Tests must not write to it. Debian keeps only the latest minor."""
+    name = f"postgresql-{major}"
+
+    def fill(folder, scratch):
+        PrivateApt.open(scratch, "deb-src", release).get("source", "--download-only", name)
+        with tarfile.open(next(scratch.glob(f"{name}_*.orig.tar.*"))) as archive:
+            archive.extractall(folder, filter="data")
+
+    return next(Download(name, f"PostgreSQL {major}", fill).get().iterdir())
 
 
 @pytest.fixture(scope="session")
 def postgres():
-    """PostgreSQL 18's source, from lockproof's cache. Tests must not write to it."""
-    return next(Download("postgresql-18", "PostgreSQL 18", _fill_postgres).get().iterdir())
+    return _source(18, "sid")
+
+
+@pytest.fixture(scope="session")
+def postgres15():
+    return _source(15, "bookworm")

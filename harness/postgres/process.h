@@ -5,15 +5,18 @@
 #ifndef PROCESS_H
 #define PROCESS_H
 
+#include <sched.h>
 #include <sys/types.h>
 
 /* GenMC has its own C library headers, which lack these. */
 typedef __uid_t uid_t;
 typedef __gid_t gid_t;
+#define static_assert _Static_assert
 
 #include "postgres.h"
 
 #include "engine.h"
+#include "tree_facts.h" /* the runner writes this: see lockproof/postgres/facts.py */
 
 #define ExceptionalCondition(condition, ...) port_assert_failed(condition)
 
@@ -22,11 +25,17 @@ typedef __gid_t gid_t;
 #define elog(level, ...) ((level) >= ERROR ? port_fail("NoCrash", "elog " #__VA_ARGS__) : (void)0)
 #define ereport(level, ...) elog(level, __VA_ARGS__)
 
+/* The runner wraps accesses to fields that are raced on purpose in these. */
+#define RACY_LOAD(field) ((__typeof__(field))port_load((_Atomic __typeof__(field) *)&(field)))
+#define RACY_STORE(field, value) port_store((_Atomic __typeof__(field) *)&(field), value)
+
 /* These turn the tree's declarations of the variables into declarations of functions. */
 #define MyProc (*process_proc())
 #define MyProcNumber (*process_number())
+#define MyBackendId (*process_number())
 #define MyProcPid (*process_pid())
 #define InterruptHoldoffCount (*process_holdoffs())
+#define CritSectionCount (*process_critical_sections())
 #define my_wait_event_info (*process_wait_event())
 
 #include "miscadmin.h"
@@ -36,9 +45,10 @@ typedef __gid_t gid_t;
 
 #define PGSemaphoreLock(sem) port_sem_wait((lp_semaphore *)(sem))
 #define PGSemaphoreUnlock(sem) port_sem_post((lp_semaphore *)(sem))
+#define pg_usleep(microseconds) ((void)(microseconds), port_spin())
+#define sched_yield() (port_spin(), 0)
 
-/* For GenMC the runner wraps accesses to fields that are raced on purpose in these. */
-#define RACY_LOAD(field) port_load((_Atomic __typeof__(field) *)&(field))
-#define RACY_STORE(field, value) port_store((_Atomic __typeof__(field) *)&(field), value)
+#undef CHECK_FOR_INTERRUPTS
+#define CHECK_FOR_INTERRUPTS() ((void)0)
 
 #endif

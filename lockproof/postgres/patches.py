@@ -1,46 +1,75 @@
-"""Applies a patch whole or not at all, as it comes from git or from an archive's page."""
+"""Applies a diff whole or not at all, to copies of just the files that it names."""
 
 import os
-from pathlib import Path
+import re
 
 from lockproof.errors import InputError
-from lockproof.process import Shell
+from lockproof.paths import read_text, write_files
+from lockproof.postgres import diffs
+from lockproof.postgres.mail import Diff
+from lockproof.postgres.tree import Tree
+from lockproof.process import Completed, Shell
 
-_LINE_STARTS = (b" ", b"+", b"-", b"\\", b"@@ ", b"diff ")
-
-
-def unwrap(patch: bytes) -> bytes:
-    """Rejoins the lines of a diff that an archive wrapped, leaving a space at each break.
-
-    The rest of a line is known by not starting as a diff's line must. So a sound patch is left
-    as it is, and a break that this misses leaves a hunk of the wrong length, which git refuses.
-    """
-    lines: list[bytes] = []
-    in_diff = False
-    for line in patch.split(b"\n"):
-        broken = in_diff and lines[-1].endswith(b" ") and lines[-1] != b" "
-        if broken and line and not line.startswith(_LINE_STARTS):
-            lines[-1] += line
-        else:
-            lines.append(line)
-            in_diff = line.startswith((b"diff ", b"@@ ")) or (in_diff and line != b"-- ")
-    return b"\n".join(lines)
+# Inside a repository git skips paths in silence, so it is kept from finding one.
+_ENVIRONMENT = {
+    **{"GIT_DIR": os.devnull, "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"},
+    "PATCH_GET": "0",
+}
+# White space is ignored, as an archive turns tabs into spaces. Neither tool may guess at context.
+_GIT = ("git", "apply", "--verbose", "--ignore-whitespace", "--whitespace=nowarn")
+_PATCH = ("patch", "--force", "--fuzz=0", "--ignore-whitespace", "--no-backup-if-mismatch")
 
 
-def apply(shell: Shell, patch: Path) -> list[str]:
-    """Patches the tree in the shell's folder, and returns the files that were touched."""
+def apply(tree: Tree, diff: Diff, shell: Shell) -> Tree:
+    """The shell's folder is empty."""
     try:
-        text = patch.read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot read {patch}: {error.strerror}") from error
-    clean = shell.folder.parent / "patch.diff"
-    clean.write_bytes(unwrap(b"".join(line + b"\n" for line in text.splitlines())))
-    # Inside a repository git skips paths in silence, so it is kept from finding one.
-    env = {"GIT_DIR": os.devnull, "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-    # An archive also turns tabs into spaces.
-    options = ["--ignore-whitespace", "--whitespace=nowarn", "--numstat", "-z", "--apply"]
-    done = shell.run(["git", "apply", *options, clean], env=env)
-    if done.status != 0:
-        causes = "; ".join(line.removeprefix("error: ") for line in done.errors.splitlines())
-        raise InputError(f"{patch} does not apply: {causes.partition(' (allow with')[0]}")
-    return [entry.split("\t")[-1] for entry in done.output.split("\0") if entry]
+        return tree.changed(_changes(tree, diffs.unwrap(diff.text), shell))
+    except InputError as error:
+        raise InputError(f"{diff.name} does not apply: {error}") from error
+
+
+def _changes(tree: Tree, text: bytes, shell: Shell) -> dict[str, str | None]:
+    diffs.require_whole_hunks(text)
+    readable = text.decode(errors="surrogateescape")
+    levels, folder, names = diffs.place(readable, lambda name: tree.read(name) is not None)
+    before = {name: old for name in names if (old := tree.read(name)) is not None}
+    copy = shell.folder / "tree"
+    (copy / folder).mkdir(parents=True)
+    write_files(copy, before)
+    (file := shell.folder / "diff").write_bytes(text)
+    inside = Shell(copy / folder, shell.seconds, shell.echo)
+    context = diffs.is_context(text)
+    command = [*(_PATCH if context else _GIT), f"-p{levels}", *["-i"] * context, str(file)]
+
+    def run(*options: str) -> Completed:
+        return inside.run([*command, *options], env=_ENVIRONMENT)
+
+    backward = run("--reverse", "--dry-run" if context else "--check")
+    forward = run()
+    # A patch that is already in may apply again, further on, to code that looks the same.
+    if backward.status == 0 and (forward.status != 0 or _offsets(backward) < _offsets(forward)):
+        raise InputError("it is already applied")
+    if forward.status != 0 or "garbage" in forward.output:
+        raise InputError(_causes(forward))
+
+    after: dict[str, str | None] = dict.fromkeys(before)
+    for path in copy.rglob("*"):
+        name = path.relative_to(copy).as_posix()
+        if path.is_symlink():
+            raise InputError(f"it makes {name} a symbolic link")
+        if path.is_file():
+            if name not in before and tree.read(name) is not None:
+                raise InputError(f"it creates {name}, which exists")
+            after[name] = read_text(path)
+    return after
+
+
+def _offsets(done: Completed) -> int:
+    return (done.output + done.errors).count("(offset ")
+
+
+def _causes(done: Completed) -> str:
+    lines = (done.output + done.errors).splitlines()
+    telling = r"^error: (?!while searching)|FAILED|\*\*\*\* |can't find|garbage"
+    causes = [line.removeprefix("error: ") for line in lines if re.search(telling, line)]
+    return "; ".join(causes[:6]).partition(" (allow with")[0] or done.tail(3)

@@ -1,135 +1,120 @@
-"""Stages a tree's lwlock.c as the code under test."""
+"""Stages one of a tree's files, with the headers that it includes, as the code under test."""
 
-import os
 import re
-import shutil
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 
-from lockproof import c_source
-from lockproof.adapters import c_program
 from lockproof.adapters.job import Sources
-from lockproof.errors import InputError
-from lockproof.paths import copy_suite
+from lockproof.errors import ToolError
+from lockproof.model import Check, Files, Mirror, Program
+from lockproof.pool import Task
 from lockproof.postgres import racy
-from lockproof.postgres.tree import LWLOCK_C, Tree
-from lockproof.process import Shell
-from lockproof.tools.toolchain import Tool
+from lockproof.postgres.backoff import without_bounded_delays
+from lockproof.postgres.tree import LWLOCK_C, SINVALADT_C
 
-RACY_FIELDS = ("lwWaiting",)
-
-_GLUE = "harness/postgres/lwlock_subject.c"
 LIBRARY = "library.c"
-FLAGS = (
-    *("-D_GNU_SOURCE", "-Iharness/postgres/shadow", "-Iharness/postgres"),
-    *("-Itree/src/include", f"-Itree/{Path(LWLOCK_C).parent}"),
-)
-_KEYWORDS = frozenset(
-    re.findall(
-        r"\w+",
-        "auto break case char const continue default do double else enum extern float for goto if "
-        "inline int long register restrict return short signed sizeof static struct switch typedef "
-        "typeof union unsigned void volatile while asm",
-    )
-)
+_RING = "MAXNUMMESSAGES"
+_SIZES = f"{_RING}|MSGNUMWRAPAROUND|CLEANUP_MIN|CLEANUP_QUANTUM|SIG_THRESHOLD|WRITE_QUANTUM"
 
 
 @dataclass(frozen=True)
-class PostgresSubject:
-    tree: Tree
-    compiled: frozenset[str]  # the tree's files that go into the checks
-    own_names: frozenset[str]  # what must be renamed for copies of the file to stand side by side
+class Component:
+    protocol: str  # of review's claims about it, and its folder in harness/
+    follows: str  # the protocol whose spec it should follow, and whose scenarios it runs
+    file: str
+    racy_field: str
+
+    @property
+    def name(self) -> str:
+        return PurePosixPath(self.file).name
+
+    @property
+    def sources(self) -> Sources:
+        own = f"harness/{self.protocol}"
+        folders = ("harness/postgres/shadow", own, "harness/postgres", ".", "tree/src/include")
+        flags = ("-D_GNU_SOURCE", *(f"-I{folder}" for folder in folders))
+        return Sources(LIBRARY, f"{own}/subject.c", flags, f"{own}/view.c")
+
+    def library(self) -> str:
+        postlude = '#include "postlude.h"\n' * (self is SINVAL)
+        return f'#include "prelude.h"\n#include "tree/{self.file}"\n{postlude}'
+
+
+LWLOCK = Component("postgres", "lwlock", LWLOCK_C, "lwWaiting")
+SINVAL = Component("postgres-sinval", "sinval", SINVALADT_C, "hasMessages")
+COMPONENTS = (LWLOCK, SINVAL)
+
+
+@dataclass(frozen=True)
+class Names:
+    own: frozenset[str]  # what must be renamed for copies of the file to stand side by side
     exported: frozenset[str]  # those of them that a header declares
     imported: frozenset[str]  # what the file takes from the rest of the server
 
-    def stage(self, folder: Path, harness: str, copies: int | None) -> Sources:
-        if copies is None:
-            _stage_unchanged(self.tree, folder)
-        else:
-            # Real files, as a link would dangle inside a container.
-            for name in self.compiled:
-                (folder / "tree" / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(self.tree.folder / name, folder / "tree" / name)
-            text = (self.tree.folder / LWLOCK_C).read_text(errors="surrogateescape")
-            (folder / "copies").mkdir()
-            relaxed = racy.relax(text, RACY_FIELDS)
-            (folder / "copies/lwlock.c").write_text(relaxed, errors="surrogateescape")
-            (folder / LIBRARY).write_text(self._copies(copies))
-        return Sources(LIBRARY, _GLUE, FLAGS, "harness/postgres/wait_list_view.c")
+
+@dataclass(frozen=True)
+class Subject:
+    component: Component
+    harness: Files  # the suite's files, and tree_facts.h
+    compiled: Files  # the tree's files that go into the checks
+    names: Names
+    racy_fields: tuple[str, ...] = ()  # that the user declared
+
+    def changed(self, texts: Files) -> "Subject":
+        return replace(self, compiled={**self.compiled, **texts})
+
+    def task(self, check: Check) -> Task:
+        program = check.target.program if isinstance(check.target, Mirror) else check.target
+        assert isinstance(program, Program)
+        defines, sources = program.scenario.defines, self.component.sources
+        texts, library = dict(self.compiled), self.component.library()
+        if "LP_SINVAL_RING" in defines:
+            texts = _shrunk(texts)
+        # The stepper switches backends only round an operation. lwWaiting is always next to one.
+        fields = [*self.racy_fields]
+        if check.tool == "genmc" or self.component is SINVAL:
+            fields.append(self.component.racy_field)
+        texts = {name: _relaxed(name, text, fields) for name, text in texts.items()}
+        if check.tool == "genmc":
+            texts[self.component.file] = without_bounded_delays(texts[self.component.file])
+            library = self._copies(int(defines["BACKENDS"]))
+            sources = replace(sources, flags=(*sources.flags, "-DMESSAGES_ARE_WORDS"))
+        files = {f"tree/{name}": text for name, text in texts.items()}
+        return Task(check.id, check, {**self.harness, **files, LIBRARY: library}, sources)
 
     def _copies(self, count: int) -> str:
         """GenMC has one address space, so each backend gets the file under names of its own."""
-        lines = ['#include "process.h"']
+        own, exported = sorted(self.names.own), sorted(self.names.exported)
+        lines = ['#include "prelude.h"']
         for copy in range(count):
-            lines += [f"extern __typeof__({n}) {n}_copy{copy};" for n in sorted(self.exported)]
-            lines += [f"#define {name} {name}_copy{copy}" for name in sorted(self.own_names)]
-            lines.append('#include "copies/lwlock.c"')
-            lines += [f"#undef {name}" for name in sorted(self.own_names)]
+            lines += [f"extern __typeof__({name}) {name}_copy{copy};" for name in exported]
+            lines += [f"#define {name} {name}_copy{copy}" for name in own]
+            lines.append(f'#include "tree/{self.component.file}"')
+            lines += [f"#undef {name}" for name in own]
         # GenMC wants every variable defined. The stepper's link shows that none of these is used.
-        lines += [f"__typeof__({name}) {name};" for name in sorted(self.imported)]
-        calls = [f"(me) == {copy} ? f##_copy{copy}(__VA_ARGS__) : " for copy in range(1, count)]
-        lines.append(f"#define AS_BACKEND(me, f, ...) ({''.join(calls)}f##_copy0(__VA_ARGS__))")
+        lines += [f"__typeof__({name}) {name};" for name in sorted(self.names.imported)]
+        choices = [f"(me) == {copy} ? name##_copy{copy} __VA_ARGS__ : " for copy in range(1, count)]
+        lines.append(
+            f"#define AS_BACKEND(me, name, ...) ({''.join(choices)}name##_copy0 __VA_ARGS__)"
+        )
         return "\n".join(lines) + "\n"
 
 
-def _stage_unchanged(tree: Tree, folder: Path) -> None:
-    (folder / "tree").symlink_to(tree.folder)
-    (folder / LIBRARY).write_text(f'#include "process.h"\n#include "tree/{LWLOCK_C}"\n')
+def _relaxed(name: str, text: str, fields: Collection[str]) -> str:
+    mentioned = "/storage/" in name and any(field in text for field in fields)
+    return racy.relax(text, fields) if mentioned else text
 
 
-def inspect(tree: Tree, root: Path, compiler: Tool, shell: Shell) -> PostgresSubject:
-    """Compiles the file, and learns its names from the compiler, whatever a patch called them."""
-    strict = ("-Werror=implicit-function-declaration", "-Werror=implicit-int")
-    real = [f"-I{tree.folder}/src/include", "-fsyntax-only", str(tree.folder / LWLOCK_C)]
-    done = shell.run([*compiler.command, "-D_GNU_SOURCE", *strict, *real])
-    if done.status != 0:
-        errors = [line for line in done.errors.splitlines() if "error" in line][:5]
-        causes = "\n".join(errors).replace(f"{tree.folder}/", "") or done.tail()
-        raise InputError(f"{LWLOCK_C} does not compile:\n{causes}")
+def _shrunk(texts: Files) -> dict[str, str]:
+    """Every line keeps its number."""
 
-    copy_suite(root, shell.folder, ("c_ref", "harness"))
-    _stage_unchanged(tree, shell.folder)
-    cc = [*compiler.command, *strict, *c_program.include_flags("stepper", "lwlock"), *FLAGS]
-    shell.must_run([*cc, "-fno-common", "-c", LIBRARY, "-o", "library.o"])
-    symbols = {
-        name: kind
-        for name, kind, *_ in map(str.split, shell.must_run(["nm", "-P", "library.o"]).splitlines())
-        if name.isidentifier() and not name.startswith(("_", "stepper_"))
-    }
-    by_file = _text_by_file(shell.must_run([*cc, "-E", LIBRARY]))
-    in_file = c_source.identifiers(by_file.pop(f"tree/{LWLOCK_C}"))
-    in_headers = c_source.identifiers("\n".join(by_file.values()))
-    declared = c_source.identifiers(shell.must_run([*cc, "-E", "-P", "harness/postgres/process.h"]))
+    def shrink(match: re.Match[str]) -> str:
+        name = match[1]
+        return f"#define {name} SHRUNK_{name}" + "\n" * match[0].count("\n")
 
-    # A static function that is in the object may be a header's. A variable is the file's own.
-    defined = {name for name, kind in symbols.items() if kind in "TBDRbd"}
-    own = {name for name in in_file - in_headers - _KEYWORDS if not name.startswith("_")}
-    imported = {name for name, kind in symbols.items() if kind == "U"}
-    return PostgresSubject(
-        tree,
-        compiled=frozenset(
-            {
-                LWLOCK_C,
-                *(name.removeprefix("tree/") for name in by_file if name.startswith("tree/")),
-            }
-        ),
-        own_names=frozenset((own - imported) | defined),
-        exported=frozenset(name for name in defined & declared if symbols[name].isupper()),
-        imported=frozenset(imported & _from_tree(by_file) - _from_system(by_file)),
-    )
-
-
-def _text_by_file(preprocessed: str) -> dict[str, str]:
-    parts = re.split(r'^# \d+ "(.*)".*$', preprocessed, flags=re.MULTILINE)
-    by_file: dict[str, str] = {}
-    for name, text in zip(parts[1::2], parts[2::2], strict=True):
-        by_file[os.path.normpath(name)] = by_file.get(os.path.normpath(name), "") + text
-    return by_file
-
-
-def _from_tree(by_file: dict[str, str]) -> set[str]:
-    return c_source.identifiers("\n".join(t for n, t in by_file.items() if n.startswith("tree/")))
-
-
-def _from_system(by_file: dict[str, str]) -> set[str]:
-    return c_source.identifiers("\n".join(t for n, t in by_file.items() if n.startswith("/")))
+    pattern = re.compile(rf"(?m)^#define[ \t]+({_SIZES})\b(?:.*\\\n)*(?:(?!/\*).)*")
+    shrunk = {n: pattern.sub(shrink, text) if "sinval" in n else text for n, text in texts.items()}
+    if not any(f"SHRUNK_{_RING}" in text for text in shrunk.values()):
+        raise ToolError(f"{SINVALADT_C} has no #define {_RING}, so its ring cannot be shrunk")
+    return shrunk

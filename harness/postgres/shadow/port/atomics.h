@@ -9,14 +9,16 @@
 
 #include "port.h"
 
+#include "builtins.h"
+
 #include <limits.h>
 
 typedef struct pg_atomic_uint32 {
-    _Atomic uint32 value;
+    volatile uint32 value;
 } pg_atomic_uint32;
 
 typedef struct pg_atomic_uint64 {
-    _Atomic uint64 value;
+    volatile uint64 value;
 } pg_atomic_uint64;
 
 typedef pg_atomic_uint32 pg_atomic_flag;
@@ -25,7 +27,10 @@ typedef pg_atomic_uint32 pg_atomic_flag;
 #define AS_u32(p) ((_Atomic uint32 *)(p))
 #define AS_u64(p) ((_Atomic uint64 *)(p))
 
-#define pg_compiler_barrier() ((void)0)
+/* A mutant weakens one operation by declaring this anew round it. */
+enum { SHADOW_ORDER = ORDER_FULL };
+
+#define pg_compiler_barrier() port_fence(ORDER_NONE)
 #define pg_memory_barrier() port_fence(ORDER_FULL)
 #define pg_read_barrier() port_fence(ORDER_ACQUIRE)
 #define pg_write_barrier() port_fence(ORDER_RELEASE)
@@ -43,12 +48,12 @@ typedef pg_atomic_uint32 pg_atomic_flag;
 #define pg_atomic_unlocked_write_u32(p, v) port_store(AS_u32(p), v)
 #define pg_atomic_read_membarrier_u32(p) pg_atomic_fetch_add_u32(p, 0)
 #define pg_atomic_write_membarrier_u32(p, v) ((void)pg_atomic_exchange_u32(p, v))
-#define pg_atomic_compare_exchange_u32(p, old, new) port_cas(AS_u32(p), old, new, ORDER_FULL)
-#define pg_atomic_exchange_u32(p, v) ((uint32)port_exchange(AS_u32(p), v, ORDER_FULL))
-#define pg_atomic_fetch_add_u32(p, v) ((uint32)port_fetch_add(AS_u32(p), v, ORDER_FULL))
-#define pg_atomic_fetch_sub_u32(p, v) ((uint32)port_fetch_sub(AS_u32(p), v, ORDER_FULL))
-#define pg_atomic_fetch_and_u32(p, v) ((uint32)port_fetch_and(AS_u32(p), v, ORDER_FULL))
-#define pg_atomic_fetch_or_u32(p, v) ((uint32)port_fetch_or(AS_u32(p), v, ORDER_FULL))
+#define pg_atomic_compare_exchange_u32(p, old, new) port_cas(AS_u32(p), old, new, SHADOW_ORDER)
+#define pg_atomic_exchange_u32(p, v) ((uint32)port_exchange(AS_u32(p), v, SHADOW_ORDER))
+#define pg_atomic_fetch_add_u32(p, v) ((uint32)port_fetch_add(AS_u32(p), v, SHADOW_ORDER))
+#define pg_atomic_fetch_sub_u32(p, v) ((uint32)port_fetch_sub(AS_u32(p), v, SHADOW_ORDER))
+#define pg_atomic_fetch_and_u32(p, v) ((uint32)port_fetch_and(AS_u32(p), v, SHADOW_ORDER))
+#define pg_atomic_fetch_or_u32(p, v) ((uint32)port_fetch_or(AS_u32(p), v, SHADOW_ORDER))
 #define pg_atomic_add_fetch_u32(p, v) SHADOW_NEW_VALUE(uint32, pg_atomic_fetch_add_u32, +, p, v)
 #define pg_atomic_sub_fetch_u32(p, v) SHADOW_NEW_VALUE(uint32, pg_atomic_fetch_sub_u32, -, p, v)
 
@@ -58,14 +63,23 @@ typedef pg_atomic_uint32 pg_atomic_flag;
 #define pg_atomic_unlocked_write_u64(p, v) port_store(AS_u64(p), v)
 #define pg_atomic_read_membarrier_u64(p) pg_atomic_fetch_add_u64(p, 0)
 #define pg_atomic_write_membarrier_u64(p, v) ((void)pg_atomic_exchange_u64(p, v))
-#define pg_atomic_compare_exchange_u64(p, old, new) port_cas(AS_u64(p), old, new, ORDER_FULL)
-#define pg_atomic_exchange_u64(p, v) ((uint64)port_exchange(AS_u64(p), v, ORDER_FULL))
-#define pg_atomic_fetch_add_u64(p, v) ((uint64)port_fetch_add(AS_u64(p), v, ORDER_FULL))
-#define pg_atomic_fetch_sub_u64(p, v) ((uint64)port_fetch_sub(AS_u64(p), v, ORDER_FULL))
-#define pg_atomic_fetch_and_u64(p, v) ((uint64)port_fetch_and(AS_u64(p), v, ORDER_FULL))
-#define pg_atomic_fetch_or_u64(p, v) ((uint64)port_fetch_or(AS_u64(p), v, ORDER_FULL))
+#define pg_atomic_compare_exchange_u64(p, old, new) port_cas(AS_u64(p), old, new, SHADOW_ORDER)
+#define pg_atomic_exchange_u64(p, v) ((uint64)port_exchange(AS_u64(p), v, SHADOW_ORDER))
+#define pg_atomic_fetch_add_u64(p, v) ((uint64)port_fetch_add(AS_u64(p), v, SHADOW_ORDER))
+#define pg_atomic_fetch_sub_u64(p, v) ((uint64)port_fetch_sub(AS_u64(p), v, SHADOW_ORDER))
+#define pg_atomic_fetch_and_u64(p, v) ((uint64)port_fetch_and(AS_u64(p), v, SHADOW_ORDER))
+#define pg_atomic_fetch_or_u64(p, v) ((uint64)port_fetch_or(AS_u64(p), v, SHADOW_ORDER))
 #define pg_atomic_add_fetch_u64(p, v) SHADOW_NEW_VALUE(uint64, pg_atomic_fetch_add_u64, +, p, v)
 #define pg_atomic_sub_fetch_u64(p, v) SHADOW_NEW_VALUE(uint64, pg_atomic_fetch_sub_u64, -, p, v)
+
+#define pg_atomic_monotonic_advance_u64(p, target)                                                 \
+    ({                                                                                             \
+        uint64 shadow_target = (target), shadow_seen = pg_atomic_read_membarrier_u64(p);           \
+        while (shadow_seen < shadow_target &&                                                      \
+               !pg_atomic_compare_exchange_u64(p, &shadow_seen, shadow_target)) {                  \
+        }                                                                                          \
+        Max(shadow_seen, shadow_target);                                                           \
+    })
 
 #define pg_atomic_init_flag(p) port_store(AS_u32(p), 0)
 #define pg_atomic_test_set_flag(p) (port_exchange(AS_u32(p), 1, ORDER_ACQUIRE) == 0)

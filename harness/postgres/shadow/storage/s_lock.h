@@ -22,11 +22,12 @@ typedef _Atomic uint32 slock_t;
     })
 
 typedef struct SpinDelayStatus {
-    int delays;
+    int spins, delays, cur_delay;
 } SpinDelayStatus;
 
 #define init_local_spin_delay(status) ((void)((status)->delays = 0))
 #define perform_spin_delay(status) ((void)(status), port_spin())
+#define s_lock(lock, ...) S_LOCK(lock)
 #define finish_spin_delay(status) ((void)(status))
 
 #endif

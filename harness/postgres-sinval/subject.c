@@ -1,0 +1,106 @@
+/*
+ * Puts a PostgreSQL tree's sinvaladt.c under the sinval scenarios, by giving it c_ref's calls. The
+ * receive loop stands in for sinval.c's. Of `queue`, only the locks and the signals are used.
+ */
+#include "prelude.h"
+
+#include "subject.h"
+
+#include "server.h"
+
+lp_sinval queue;
+
+#ifdef REAL_SIZE
+#define LONGEST_SEND LONGEST_REAL_SEND
+#define SEND_BUFFER static /* too large for a stack, and only one backend sends */
+#else
+#define LONGEST_SEND (2 * LP_SINVAL_RING)
+#define SEND_BUFFER
+#endif
+
+static void attach(int b)
+{
+#if defined(TREE_HAS_SharedInvalShmemCallbacks)
+    const ShmemCallbacks *callbacks = AS_BACKEND(b, &SharedInvalShmemCallbacks);
+
+    callbacks->request_fn(callbacks->opaque_arg);
+    if (b == 0)
+        callbacks->init_fn(callbacks->opaque_arg);
+    else if (callbacks->attach_fn)
+        callbacks->attach_fn(callbacks->opaque_arg);
+#elif defined(TREE_HAS_CreateSharedInvalidationState)
+    AS_BACKEND(b, CreateSharedInvalidationState, ());
+#else
+    AS_BACKEND(b, SharedInvalShmemInit, ());
+#endif
+}
+
+void lp_SharedInvalShmemInit(lp_sinval *unused, int slots)
+{
+    (void)unused, (void)slots;
+    for (int b = 0; b < BACKENDS; b++) {
+        engine_act_as(b);
+        start_process(b);
+        attach(b);
+    }
+}
+
+bool lp_SharedInvalBackendInit(lp_sinval *unused, bool sendOnly, lp_backend *backends, int me)
+{
+    (void)unused, (void)backends;
+    engine_act_as(me);
+    port_store(&queue.slot[me].catchupInterruptPending, false);
+    AS_BACKEND(me, SharedInvalBackendInit, (sendOnly));
+    return true;
+}
+
+void lp_CleanupInvalidationState(lp_sinval *unused, lp_backend *backends, int me)
+{
+    (void)unused, (void)backends;
+    engine_act_as(me);
+    callers[me].on_exit(0, callers[me].on_exit_argument);
+}
+
+void lp_SendSharedInvalidMessages(lp_sinval *unused, const lp_sinval_message *messages,
+                                  size_t count, const lp_sinval_hooks *hooks, lp_backend *backends,
+                                  int me)
+{
+    SEND_BUFFER SharedInvalidationMessage batch[LONGEST_SEND];
+
+    (void)unused, (void)backends;
+    engine_act_as(me);
+    callers[me].hooks = hooks;
+    ORACLE(Unsupported, count <= LONGEST_SEND, "the send is too long for the harness");
+    for (size_t i = 0; i < count; i++) {
+        batch[i] = (SharedInvalidationMessage){0};
+        NUMBER_IN(batch[i]) = (uint32)messages[i];
+    }
+    AS_BACKEND(me, SIInsertDataEntries, (batch, (int)count));
+}
+
+bool lp_CatchupInterruptPending(lp_sinval *unused, int me)
+{
+    (void)unused;
+    return port_load_acquire(&queue.slot[me].catchupInterruptPending);
+}
+
+void lp_ReceiveSharedInvalidMessages(lp_sinval *unused, const lp_sinval_hooks *hooks,
+                                     lp_backend *backends, int me)
+{
+    SharedInvalidationMessage batch[LP_SINVAL_READ_BATCH + 1]; /* with room for one too many */
+    int count;
+
+    (void)unused, (void)backends;
+    engine_act_as(me);
+    callers[me].hooks = hooks;
+    do {
+        count = AS_BACKEND(me, SIGetDataEntries, (batch, LP_SINVAL_READ_BATCH));
+        ORACLE(NoLostMessage, count <= LP_SINVAL_READ_BATCH, "a fetch overran its caller's room");
+        if (count < 0)
+            hooks->reset(hooks->context, me);
+        for (int i = 0; i < count; i++)
+            hooks->invalidate(hooks->context, me, NUMBER_IN(batch[i]));
+    } while (count == LP_SINVAL_READ_BATCH);
+    if (port_exchange(&queue.slot[me].catchupInterruptPending, false, ORDER_ACQUIRE))
+        AS_BACKEND(me, SICleanupQueue, (false, 0));
+}

@@ -1,0 +1,2 @@
+/* What comes before lwlock.c. */
+#include "process.h"

@@ -1,0 +1,89 @@
+"""Reading C statements, and which lines a patch changed and a run reached."""
+
+import subprocess
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lockproof import c_source
+from lockproof.postgres import changes
+from lockproof.postgres.backoff import without_bounded_delays
+
+SIMPLE = ["n += 1;", "n = (int[]){n, 2}[n & 1];", 'n += sizeof ";}";', "/* ; { */ n *= 3;", "f(n);"]
+FORMS = [
+    "if (n & 1) {0} else {1}",
+    "if (n & 2) {0}",
+    "{{ {0}\n{1} }}",
+    "for (int i = 0; i < 2; i++) {0}",
+    "do {{ {0} }} while (0);",
+    "TWICE(n) {{ {0} }}",
+    "switch (n & 1) {{ case 0: {0} break; default: {1} }}",
+]
+programs = st.recursive(
+    st.sampled_from(SIMPLE),
+    lambda inner: st.builds(str.format, st.sampled_from(FORMS), inner, inner),
+    max_leaves=8,
+)
+HEAD = """#include <stdio.h>
+#define TWICE(x) for (int j = 0; j < 2; j++)
+#define f(x) x ^= 5
+#define stepper_branch(number, taken) taken
+"""
+
+
+@settings(max_examples=3)
+@given(st.lists(programs, min_size=30, max_size=30))
+def test_marks_change_nothing_that_a_program_does(tmp_path_factory, bodies):
+    lines = "\n".join(f'{body}\nprintf("%u ", n);' for body in bodies)
+    files = {"p.c": f"{HEAD}int main(void)\n{{\nunsigned n = 1;\n{lines}\n}}\n"}
+    sites = changes.sites_in(files)
+    assert len(sites) > 2 * len(bodies)
+    folder, printed = tmp_path_factory.mktemp("marks"), []
+    for text in (files["p.c"], changes.marked(files, sites)["p.c"]):
+        subprocess.run(
+            ["cc", "-w", "-xc", "-", "-o", folder / "p"], input=text.encode(), check=True
+        )
+        printed.append((subprocess.check_output([folder / "p"]), text.count("\n")))
+    assert printed[0] == printed[1]
+
+
+@given(programs)
+def test_statements_lie_in_order_and_hold_each_simple_one(body):
+    text = f"void g(void)\n{{\n{body}\n}}\n"
+    [function] = c_source.functions(text)
+    found = list(c_source.statements(text, function))
+    offsets = [offset for it in found for offset in (it.start, it.end)]
+    assert offsets == sorted(offsets)
+    assert sum(text[it.start : it.end] == "n += 1;" for it in found) == body.count("n += 1;")
+
+
+OLD = """#define USED 1
+#define UNUSED 1
+static int
+f(int n)
+{
+    if (n)
+        return USED;
+    n++;
+    n--;
+    return n;
+}
+"""
+
+
+def test_a_change_counts_as_run_only_if_its_statement_or_its_macro_did():
+    new = (
+        OLD.replace(" 1\n", " 2\n").replace("    n--;\n", "").replace("if (n)", "if ( n ) /* x */")
+    )
+    lines = changes.changed_lines("f.c", OLD, new)
+    assert [(it.number, it.removed) for it in lines] == [(1, False), (2, False), (9, True)]
+    sites = changes.sites_in({"f.c": new})
+    for reached, ran, unrun in (({0, 1}, [1], [9]), ({0, 2, 3}, [9], [])):
+        reach = changes.reach(lines, {"f.c": new}, sites, reached)
+        assert ([it.number for it in reach.ran], [it.number for it in reach.unrun]) == (ran, unrun)
+
+
+def test_only_a_loop_that_counts_loses_its_delay():
+    wait = "while (busy(l->x)) pg_spin_delay();"
+    text = f"void f(void)\n{{\nfor (i = 0; i < 2; i++) {{ {wait} SPIN_DELAY(); }}\n}}\n"
+    assert without_bounded_delays(text).split() == text.replace("SPIN_DELAY()", "").split()

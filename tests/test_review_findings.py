@@ -1,0 +1,316 @@
+"""What review's checks find in real source: PostgreSQL's old bugs, new ones, and no others."""
+
+import subprocess
+
+import pytest
+from patching import SUITE, diff_of, outcomes, review, saved
+from support import ROOT, Quiet, needs_genmc
+
+from lockproof.adapters.c_program import include_flags
+from lockproof.model import Verdict
+from lockproof.paths import write_files
+from lockproof.pool import Options, Pool
+from lockproof.postgres.request import Request
+from lockproof.postgres.review import subjects
+from lockproof.postgres.subject import COMPONENTS
+from lockproof.postgres.tree import LWLOCK_C, SINVALADT_C
+
+REPAIR = ROOT / "patches/overcount-repaired.patch"
+HELD = "(pg_atomic_read_u32(&lock->state) & LW_VAL_EXCLUSIVE)"
+PROC_H, PROC_C = "src/include/storage/proc.h", "src/backend/storage/lmgr/proc.c"
+
+
+def after(anchor, old, new):
+    """Replaces the first `old` that follows the anchor."""
+
+    def replacement(text):
+        start = text.index(anchor)
+        span = text[start : text.index(old, start) + len(old)]
+        return span, span.removesuffix(old) + new
+
+    return replacement
+
+
+def builtin_swap(function, model):
+    swap = "__atomic_compare_exchange_n(&lock->state.value, &old_state, desired_state, false, "
+    return [
+        after(f"\n{function}(", "pg_atomic_compare_exchange_u32(&lock->state,", "SWAP("),
+        ("#define LW_VAL_SHARED", f"#define SWAP(...) {swap}{model}, 0)\n#define LW_VAL_SHARED"),
+    ]
+
+
+def without_spinlock(function):
+    return [
+        after(f"\n{function}(", f"SpinLock{call}(&segP->msgnumLock);", "")
+        for call in ("Acquire", "Release")
+    ]
+
+
+# By the commit that fixed each: its file, its edits, a check that finds it, and as what.
+HISTORY = {
+    "37de8de9e33": (
+        [after("\nLWLockWakeup(", "pg_write_barrier();", "")],
+        "postgres/genmc-rc11-queues-again",
+        "NoDataRace",
+    ),
+    "82d4b262d96": (
+        [
+            after(
+                "\nLWLockWakeup(",
+                "if (waiter->lwWaitMode != LW",
+                "wokeup_somebody = true;\nif (waiter->lwWaitMode != LW",
+            )
+        ],
+        "postgres/stepper-x-wx-x-p3",
+        "NoLostWakeup",
+    ),
+    "e0d97d77bf0": (
+        [
+            after(
+                "\nLWLockWaitForVar(",
+                "pg_atomic_fetch_or_u32(&lock->state, LW_FLAG_RELEASE_OK);",
+                "",
+            )
+        ],
+        "postgres/stepper-clear-var-after-wakeup-p3",
+        "NoMissedUpdate",
+    ),
+    "7039760114d": (
+        [
+            after("\nLWLockWaitForVar(", "LW_FLAG_RELEASE_OK);", "LW_FLAG_RELEASE_OK); /*2*/"),
+            after("/*2*/", "mustwait = ", f"mustwait = {HELD} || "),
+        ],
+        "postgres/stepper-update-var",
+        "NoMissedUpdate",
+    ),
+    "5882ca66868": (
+        builtin_swap("LWLockAttemptLock", "__ATOMIC_RELEASE"),
+        "postgres/genmc-rc11-x-x",
+        "MutualExclusion",
+    ),
+    "213c7df0337": (
+        builtin_swap("LWLockWakeup", "__ATOMIC_ACQUIRE"),
+        "postgres/genmc-rc11-x-x",
+        "NoDataRace",
+    ),
+    "dab421d2f0c-writer": (
+        without_spinlock("SIInsertDataEntries"),
+        "postgres-sinval/genmc-rc11-send-receive",
+        "NoDataRace",
+    ),
+    "dab421d2f0c-reader": (
+        without_spinlock("SIGetDataEntries"),
+        "postgres-sinval/genmc-rc11-send-receive",
+        "NoDataRace",
+    ),
+    "dc02a4814a9": (
+        [
+            after(
+                "\nSIInsertDataEntries(",
+                "SICleanupQueue(true, nthistime);\n\t\t\telse",
+                "SICleanupQueue(true, nthistime);",
+            )
+        ],
+        "postgres-sinval/stepper-two-writers",
+        "NoLostMessage",
+    ),
+}
+# 81f77389532 changed this, and it did no harm.
+HARMLESS = [after("new_release_ok)\n", "is_empty(&lock->waiters)", "is_empty(&wakeup)")]
+
+OTHERS = {
+    "interrupts-stay-off": (
+        [after("\nLWLockConditionalAcquire(", "RESUME_INTERRUPTS();", "")],
+        "postgres/stepper-every-call-p3",
+        "HeldLocksAreTracked",
+    ),
+    "absorbed-post-is-kept": (
+        [("while (extraWaits-- > 0)", "while (extraWaits-- > 1)")],
+        "postgres/stepper-stray-second-lock",
+        "PostsBalance",
+    ),
+    "loops": (
+        [("if (check_waiters)", "while (*(volatile bool *) &check_waiters) {} if (0)")],
+        "postgres/stepper-x-s",
+        "NoCrash",
+    ),
+    "crashes": (
+        [("LWLockWakeup(lock);", "LWLockWakeup(NULL);")],
+        "postgres/stepper-x-s",
+        "NoCrash",
+    ),
+    "eats-memory": (
+        [("LWLockWakeup(lock);", "for (;;) *(volatile char *) malloc(1 << 24) = 1;")],
+        "postgres/stepper-x-s",
+        "NoCrash",
+    ),
+    "signals-nobody": (
+        [("SendProcSignal(his_pid,", "SendProcSignal(his_pid + 9,")],
+        "postgres-sinval/stepper-long-run",
+        "LaggardsAreSignalled",
+    ),
+    "wraps-off-the-ring": (
+        [("(MAXNUMMESSAGES * 262144)", "(MAXNUMMESSAGES * 16 + 1)")],
+        "postgres-sinval/stepper-real-size",
+        "NoLostMessage",
+    ),
+}
+
+
+def diff_for(tree, edits, check):
+    file = SINVALADT_C if "sinval" in check else LWLOCK_C
+    return diff_of(tree, *edits, file=file)
+
+
+def cases(table):
+    return [
+        pytest.param(*case, id=name, marks=[needs_genmc] * ("genmc" in case[1]))
+        for name, case in table.items()
+    ]
+
+
+@pytest.mark.parametrize(("edits", "check", "broken"), cases(HISTORY | OTHERS))
+def test_a_bug_is_found_by_name(postgres, tmp_path, edits, check, broken):
+    [outcome] = outcomes(postgres, tmp_path, [diff_for(postgres, edits, check)], check)
+    assert outcome.violation_of(broken), outcome
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("edits", "check", "broken"), cases(HISTORY))
+def test_an_old_bug_fails_a_whole_review(postgres, tmp_path, edits, check, broken):
+    done, found = review(postgres, tmp_path, saved(tmp_path, diff_for(postgres, edits, check)))
+    assert done.returncode == 1
+    assert found["conclusion"].startswith("The patch breaks")
+    assert broken in {it["property"] for it in found["claims"] if it["verdict"] == "refuted"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("patch", ["81f77389532", "repair"])
+def test_a_harmless_patch_passes_a_whole_review(postgres, tmp_path, patch):
+    path = REPAIR if patch == "repair" else saved(tmp_path, diff_of(postgres, *HARMLESS))
+    done, found = review(postgres, tmp_path, path)
+    assert done.returncode == 0, done.stdout
+    assert found["follows_spec"] == {LWLOCK_C: "refuted"}
+
+
+@pytest.mark.parametrize("tree", ["postgres15", "postgres"])
+@pytest.mark.parametrize("tool", ["stepper", pytest.param("genmc-rc11", marks=needs_genmc)])
+def test_both_files_of_a_release_pass(request, tmp_path, tree, tool):
+    for protocol, scenarios in (
+        ("postgres", ("x-s", "update-var", "clear-var")),
+        ("postgres-sinval", ("rejoin", "wraparound")),
+    ):
+        names = [f"{protocol}/{tool}-{name}" for name in scenarios]
+        found = outcomes(request.getfixturevalue(tree), tmp_path, [], *names)
+        assert [(it.others, it.violations) for it in found] == [(Verdict.HOLDS, ())] * len(names)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("tree", ["postgres15", "postgres"])
+def test_a_release_passes_a_whole_review(request, tmp_path, tree):
+    done, _ = review(request.getfixturevalue(tree), tmp_path)
+    assert done.returncode == 0, done.stdout
+
+
+def test_a_lost_wakeup_is_found_in_15(postgres15, tmp_path):
+    diff = diff_of(postgres15, ("if (check_waiters)", "if (check_waiters && mode == LW_SHARED)"))
+    [outcome] = outcomes(postgres15, tmp_path, [diff], "postgres/stepper-x-s")
+    assert outcome.violation_of("NoLostWakeup")
+
+
+@needs_genmc
+def test_a_rewrite_passes_with_new_names_a_wider_word_a_new_field_and_a_backoff(postgres, tmp_path):
+    backoff = """for (int i = 0; i < MyProc->lwSpins && mustwait; i++)
+{ pg_spin_delay(); mustwait = LWLockAttemptLock(lock, mode); }
+Assert(MyProc->lwSpins == 1);
+if (!mustwait)"""
+    diffs = [
+        diff_of(
+            postgres,
+            after("\nLWLockAcquire(", "if (!mustwait)", backoff),
+            *((name, name.lower()) for name in ("LWLockWakeup", "LWLockQueueSelf")),
+            *(("_u32(", "_u64("), ("uint32\t\told", "uint64 old"), ("uint32\t\tdes", "uint64 des")),
+            ("((uint32) 1 << 31)", "((uint64) 1 << 50)"),
+            ("((uint32) 1 <<", "((uint64) 1 <<"),
+        ),
+        diff_of(postgres, ("uint32 state;", "uint64 state;"), file="src/include/storage/lwlock.h"),
+        diff_of(
+            postgres,
+            ("\tproclist_node lwWaitLink;", "int lwSpins;\n\tproclist_node lwWaitLink;"),
+            file=PROC_H,
+        ),
+        diff_of(
+            postgres,
+            ("MyProc->lwWaitMode = 0;", "MyProc->lwWaitMode = 0; MyProc->lwSpins = 1;"),
+            file=PROC_C,
+        ),
+    ]
+    found = outcomes(postgres, tmp_path, diffs, "postgres/stepper-xx-x", "postgres/genmc-rc11-r-s")
+    assert [(it.others, it.violations) for it in found] == [(Verdict.HOLDS, ())] * 2
+
+
+@needs_genmc
+@pytest.mark.parametrize("barrier", ["pg_memory_barrier();", ""])
+def test_an_atomic_counter_in_the_spinlocks_place_needs_its_barriers(postgres, tmp_path, barrier):
+    counter = "((pg_atomic_uint32 *) &segP->maxMsgNum)"
+    diff = diff_of(
+        postgres,
+        ("SpinLockAcquire(&segP->msgnumLock);", barrier),
+        ("SpinLockRelease(&segP->msgnumLock);", barrier),
+        ("segP->maxMsgNum = max;", f"pg_atomic_write_u32({counter}, max);"),
+        ("max = segP->maxMsgNum;", f"max = pg_atomic_read_u32({counter});"),
+        file=SINVALADT_C,
+    )
+    [outcome] = outcomes(postgres, tmp_path, [diff], "postgres-sinval/genmc-rc11-send-receive")
+    assert outcome.others is Verdict.HOLDS if barrier else outcome.violations
+
+
+@needs_genmc
+def test_a_deliberate_race_is_reported_at_its_line_until_it_is_declared(postgres, tmp_path):
+    note = "lock->last = MyProcNumber;"
+    diffs = [
+        diff_of(
+            postgres, after("\nLWLockAcquire(", "HOLD_INTERRUPTS();", f"HOLD_INTERRUPTS(); {note}")
+        ),
+        diff_of(
+            postgres,
+            ("\tproclist_head waiters;", "int last;\n\tproclist_head waiters;"),
+            file="src/include/storage/lwlock.h",
+        ),
+    ]
+    text = (postgres / LWLOCK_C).read_text()
+    line = text.count("\n", 0, text.index("HOLD_INTERRUPTS();", text.index("\nLWLockAcquire("))) + 1
+    [raced] = outcomes(postgres, tmp_path, diffs, "postgres/genmc-rc11-x-s")
+    assert f"last at lwlock.c:{line} and" in raced.violation_of("NoDataRace").message
+    [declared] = outcomes(postgres, tmp_path, diffs, "postgres/genmc-rc11-x-s", racy=("last",))
+    assert declared.others is Verdict.HOLDS
+
+
+@pytest.mark.slow
+def test_an_overcount_is_found_whatever_its_names_and_layout(postgres, tmp_path):
+    # The repair undone, with a wider count and with static functions renamed.
+    rewrite = diff_of(
+        postgres,
+        ("(MAX_BACKENDS + 1)\n", "(4 * (MAX_BACKENDS + 1))\n"),
+        ("\tMAX_BACKENDS\n", "\t(LW_VAL_EXCLUSIVE - 1)\n"),
+        ("(MAX_BACKENDS | LW_VAL", "(LW_SHARED_MASK | LW_VAL"),
+        *((name, name.upper()) for name in ("LWLockWakeup", "LWLockQueueSelf", "held_lwlocks")),
+    )
+    undone = REPAIR.read_text().replace("LW_SHARED && result", "LW_SHARED")
+    names = [f"postgres/stepper-late-releasers-{count}" for count in (725, 2100)]
+    few, many = outcomes(postgres, tmp_path, [rewrite, undone[undone.index("--- a/") :]], *names)
+    assert few.others is Verdict.HOLDS
+    assert many.violation_of("MutualExclusion")
+
+
+def test_the_glue_compiles_without_warnings(postgres, tmp_path):
+    pool = Pool(Options(), tmp_path, Quiet())
+    for subject in subjects(SUITE, Request(postgres), COMPONENTS, pool):
+        component = subject.component
+        write_files(
+            tmp_path, {**subject.harness, **{f"tree/{n}": t for n, t in subject.compiled.items()}}
+        )
+        flags = [*include_flags("stepper", component.follows), *component.sources.flags[:-1]]
+        flags += ["-isystem", "tree/src/include", "-DBACKENDS=2", "-DLP_SINVAL_SLOTS=2"]
+        warnings = ["-DTRACK_HELD_LOCKS", "-Wall", "-Wextra", "-Werror", "-fsyntax-only"]
+        subprocess.run(["cc", *warnings, *flags, component.sources.glue], cwd=tmp_path, check=True)
