@@ -3,23 +3,22 @@
 import re
 import textwrap
 from collections.abc import Iterator
-from pathlib import Path
 
-from lockproof.adapters.tlc import extended_by
+from lockproof.adapters import inputs
 from lockproof.errors import InputError
-from lockproof.model import Check, Claim, Mirror, Model, Suite, checks_of
+from lockproof.model import Check, Claim, Files, Mirror, Model, Suite, checks_of
 from lockproof.render import text, trace
 from lockproof.results import Outcome
 
 
-def formula(root: Path, claim: Claim) -> tuple[Path, str] | None:
-    """The property's definition, with its comment, from the modules that a check extends."""
+def formula(files: Files, claim: Claim) -> tuple[str, str] | None:
+    """The property's definition, with its comment, from the modules that a check reads."""
     name = claim.property
     pattern = re.compile(rf"^(?:\\\*.*\n)*{name} ==.*\n(?:[ ]+\S.*\n)*", re.MULTILINE)
-    for module in [c.target.module for c in claim.checks if isinstance(c.target, Model)][:1]:
-        for path in extended_by(root, module):
-            if definition := pattern.search(path.read_text()):
-                return path.relative_to(root), definition[0].rstrip()
+    for model in [c.target for c in claim.checks if isinstance(c.target, Model)][:1]:
+        for path in inputs.modules_of(files, model):
+            if definition := pattern.search(files[path]):
+                return path, definition[0].rstrip()
     return None
 
 
@@ -27,7 +26,7 @@ def describe(suite: Suite, claim: Claim) -> Iterator[str]:
     yield f"{claim.id}  (expected: {claim.expected})"
     yield from text.paragraph(claim.statement)
     yield from text.paragraph(f"Source: {claim.source}")
-    if defined := formula(suite.root, claim):
+    if defined := formula(suite.files, claim):
         yield from ("", f"Formula, in {defined[0]}", textwrap.indent(defined[1], "  "))
     else:
         yield from ("", f"{claim.property} has no formula: it is an oracle of the C checks.")
@@ -35,7 +34,9 @@ def describe(suite: Suite, claim: Claim) -> Iterator[str]:
     bugs = [
         bug
         for bug in suite.bugs
-        if bug.property == claim.property and any(check in claim.checks for check in bug.checks)
+        if not bug.harmless
+        and bug.property == claim.property
+        and any(check in claim.checks for check in bug.checks)
     ]
     if bugs:
         yield from ("", "Seeded bugs that these checks must catch (`lockproof mutate`)")

@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from lockproof.mirror.verdict import PROPERTY
 from lockproof.model import Verdict
-from lockproof.mutate import Mutant
+from lockproof.mutation.results import Mutant
+from lockproof.postgres.changes import Line
+from lockproof.postgres.review import Review
 from lockproof.results import CheckResult, ClaimResult
 
 FORMAT = 1
@@ -22,6 +25,7 @@ def _check(result: CheckResult, property_name: str) -> dict[str, object]:
         "strength": outcome.strength if result.verdict is Verdict.HOLDS else None,
         "bounds": dict(result.check.bounds),
         "seconds": round(outcome.seconds, 2),
+        "cached": outcome.cached,
         "explored": dict(outcome.explored),
         "detail": violation.message if violation else outcome.detail,
         "trace": asdict(trace) if trace else None,
@@ -47,17 +51,36 @@ def claims(results: Sequence[ClaimResult]) -> dict[str, object]:
     }
 
 
+def review(found: Review, conclusion: str) -> dict[str, object]:
+    def lines(some: Sequence[Line]) -> list[dict[str, object]]:
+        return [{"file": it.file, "line": it.number, "removed": it.removed} for it in some]
+
+    return claims(found.after) | {
+        "postgresql": found.version,
+        "conclusion": conclusion,
+        "before": {name: result.verdict for name, result in found.before.items()},
+        "unaffected_files": [component.file for component in found.unaffected],
+        "unchecked_files": found.unchecked_files,
+        "hidden_files": found.hidden_files,
+        "changed_lines": lines(found.changed),
+        "unrun_lines": lines(found.reach.unrun) if found.reach else None,
+        "follows_spec": {
+            it.component.file: it.after.verdict_on(PROPERTY) for it in found.comparisons
+        },
+    }
+
+
 def mutants(results: Sequence[Mutant]) -> dict[str, object]:
     return {
         "format": FORMAT,
         "mutants": [
             {
-                "id": mutant.bug.id,
-                "property": mutant.bug.property,
+                "id": mutant.id,
+                "property": mutant.property,
                 "killed_by": mutant.checks_with(Verdict.REFUTED),
                 "missed_by": mutant.checks_with(Verdict.HOLDS),
                 "undecided_by": mutant.checks_with(Verdict.UNKNOWN, Verdict.ERROR),
-                "harmless_because": None,
+                "harmless_because": mutant.harmless,
             }
             for mutant in results
         ],

@@ -55,6 +55,5 @@ class TerminalProgress:
         if outcome.others is not Verdict.NOT_RUN:
             found = ", ".join(violation.property for violation in outcome.violations)
             word = f"refutes {found}" if found else outcome.others
-            self.say(
-                f"[{len(self._done)}/{self._total}] {task.name}: {word}, {outcome.seconds:.1f} s"
-            )
+            cost = "cached" if outcome.cached else f"{outcome.seconds:.1f} s"
+            self.say(f"[{len(self._done)}/{self._total}] {task.name}: {word}, {cost}")

@@ -1,11 +1,12 @@
 """Results for a person to read."""
 
+import re
 import shlex
 import shutil
 import sys
 import textwrap
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from lockproof.model import Bounds, Check, Claim, Program, Strength, Verdict
@@ -15,6 +16,11 @@ from lockproof.results import CheckResult, ClaimResult, Outcome, Violation
 
 def page_width() -> int:
     return min(140, shutil.get_terminal_size((100, 24)).columns)
+
+
+def printable(text: str) -> str:
+    """A patch's text may not steer a terminal, or have bytes that no page can hold."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "?", text)
 
 
 def paragraph(text: str, indent: str = "  ") -> list[str]:
@@ -86,12 +92,15 @@ def verdict_table(results: Sequence[ClaimResult]) -> list[str]:
     return [*columns(rows), "", key]
 
 
+def provenance(check: Check) -> str:
+    about = check.target.scenario.about if isinstance(check.target, Program) else ""
+    return f"Found by {check.id} ({bounds_text(check.bounds)}). {about}".strip()
+
+
 def counterexample(
     check: Check, violation: Violation, replay_arguments: Sequence[str]
 ) -> list[str]:
-    lines = paragraph(f"Found by {check.id} ({bounds_text(check.bounds)}).")
-    if isinstance(check.target, Program):
-        lines += paragraph(check.target.scenario.about)
+    lines = paragraph(provenance(check))
     lines += ["", *(f"  {line}" for line in trace.table(violation.trace, page_width() - 2)), ""]
     return lines + ending(violation, replay_arguments)
 
@@ -118,7 +127,13 @@ def clearest(result: ClaimResult) -> CheckResult:
     refuting = [check for check in result.checks if check.verdict is Verdict.REFUTED]
     if result.claim.refuted_by:
         return refuting[0]
-    return min(refuting, key=lambda check: check.check.tool != "stepper")
+
+    def obscurity(check: CheckResult) -> tuple[bool, int]:
+        violation = check.outcome.violation_of(result.claim.property)
+        steps = violation.trace.steps if violation else ()
+        return check.check.tool != "stepper", sum(1 + step.omitted_before for step in steps)
+
+    return min(refuting, key=obscurity)
 
 
 def refutations(results: Iterable[ClaimResult], replay_arguments: Sequence[str] = ()) -> list[str]:
@@ -168,7 +183,14 @@ def missing_tools(ran: Iterable[tuple[Check, Outcome]]) -> list[str]:
     return [f"{count} {tool} checks were not run: {why}" for (tool, why), count in counts.items()]
 
 
-def _tally(words: Iterable[str]) -> str:
+def changed_counts(changes: Mapping[str, Mapping[str, object]]) -> Iterator[str]:
+    for name, counts in changes.items():
+        yield f"{name} has {counts['found']:,} states, and had {counts['recorded']:,}."
+    if changes:
+        yield "If the models were meant to change, run `lockproof check --record`."
+
+
+def tally(words: Iterable[str]) -> str:
     return ", ".join(f"{count} {word}" for word, count in sorted(Counter(words).items()))
 
 
@@ -182,10 +204,12 @@ def summary(results: Sequence[ClaimResult]) -> list[str]:
     checks = _outcomes(results).values()
     lines = [
         "",
-        f"Claims: {_tally(result.verdict for result in results)}.",
-        f"Checks: {_tally(_check_word(check.outcome) for check in checks)}.",
+        f"Claims: {tally(result.verdict for result in results)}.",
+        f"Checks: {tally(_check_word(check.outcome) for check in checks)}.",
         *missing_tools((check.check, check.outcome) for check in checks),
     ]
+    if cached := sum(check.outcome.cached for check in checks):
+        lines.append(f"{cached} results are cached from earlier runs; --no-cache runs them again.")
     if all(check.outcome.others is Verdict.NOT_RUN for check in checks):
         lines.append("Nothing was checked. `lockproof list` gives each check's tool and tier.")
     return lines

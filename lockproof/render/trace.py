@@ -1,5 +1,6 @@
 """A counterexample as a table: a column per backend, and beside it only what changed."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ MOST_ROWS = 32
 # With more backends than this, each row names its backend instead.
 MOST_COLUMNS = 8
 CHANGES_WIDTH = 44
+MARK = "*"  # ends the place of a step that is on a patch's own line
 
 
 @dataclass(frozen=True)
@@ -31,14 +33,23 @@ def _effects(steps: Sequence[Step]) -> list[str]:
     return changes + list(dict.fromkeys(step.remark for step in steps if step.remark))
 
 
+def _apart(group: Sequence[Step], step: Step) -> bool:
+    """What a patch's own line does is not netted against what another line does."""
+    places = {it.where for it in (*group, step) if it.changes or it.remark}
+    return len(places) > 1 and any(where.endswith(MARK) for where in places)
+
+
 def _rows(trace: Trace, by_function: bool) -> list[_Row]:
     groups: list[tuple[str, list[Step]]] = []
     for index, step in enumerate(trace.steps):
+        if step.access and not (step.changes or step.remark):
+            continue
         heading = f"... {step.omitted_before:,} operations left out" if step.omitted_before else ""
         if index == trace.loop_start:
             heading = "... from here on, for ever:"
         last = groups[-1][1][-1] if groups else None
         joins = last and last.backend == step.backend and not heading
+        joins = joins and last and not (by_function and _apart(groups[-1][1], step))
         if last and joins and (last.function == step.function or not by_function):
             groups[-1][1].append(step)
         else:
@@ -48,8 +59,8 @@ def _rows(trace: Trace, by_function: bool) -> list[_Row]:
     for (heading, steps), following in zip_longest(groups, groups[1:]):
         telling = [step for step in steps if step.changes or step.remark] or steps[-1:]
         functions = list(dict.fromkeys(step.function for step in telling))
-        if by_function and telling[-1].where:
-            functions[0] += f" {telling[-1].where}"
+        if re.search(r"\.[ch]:", telling[-1].where):
+            functions[functions.index(telling[-1].function)] += f" {telling[-1].where}"
         effects = _effects(steps)
         last = steps[-1]
         if last.paused_at and not (following and following[1][0].backend == last.backend):
@@ -58,9 +69,9 @@ def _rows(trace: Trace, by_function: bool) -> list[_Row]:
     return rows
 
 
-def table(trace: Trace, width: int) -> list[str]:
+def table(trace: Trace, width: int, detailed: bool = False) -> list[str]:
     rows = _rows(trace, by_function=True)
-    if len(rows) > MOST_ROWS:
+    if len(rows) > MOST_ROWS * (3 if detailed else 1):
         rows = _rows(trace, by_function=False)
     if not rows:
         return []

@@ -1,0 +1,1 @@
+"""Timing the locks on this machine."""

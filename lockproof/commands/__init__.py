@@ -1,0 +1,1 @@
+"""The commands. docs/commands.md is their manual."""

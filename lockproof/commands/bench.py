@@ -1,0 +1,58 @@
+"""The command that times the locks."""
+
+import os
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from lockproof.bench import measure, report
+from lockproof.claims import load_suite
+from lockproof.commands.run import PATH, json_option, output, output_option, running, verbose_option
+from lockproof.model import matches, require_matches
+from lockproof.paths import suite_root
+from lockproof.postgres.tree import open_tree
+from lockproof.render.json_report import FORMAT
+from lockproof.results import EXIT_OK, EXIT_UNDECIDED
+
+# One of each design, and none that is known to hang.
+USUAL = ("lwlock", "*-repaired", "fair-limit", "fair-handoff", measure.PTHREAD)
+
+
+@click.command("bench")
+@click.argument("patterns", nargs=-1, metavar="[LOCK]...")
+@click.option("--postgres", "tree", type=PATH, metavar="TREE", help="Time its lwlock.c too.")
+@click.option(
+    "--backends",
+    type=click.IntRange(1, 4096),
+    multiple=True,
+    metavar="N",
+    help="By default the powers of two, the number of cores, and twice that.",
+)
+@click.option("--seconds", type=click.FloatRange(0.001, 600), default=0.1, help="For each run.")
+@output_option("--plot", purpose="Write an SVG plot here.")
+@json_option
+@verbose_option
+def bench_command(
+    patterns: tuple[str, ...],
+    tree: Path | None,
+    backends: tuple[int, ...],
+    seconds: float,
+    plot: str | None,
+    json_file: str | None,
+    verbose: bool,
+) -> int:
+    """Compare the speed of c_ref's locks, pthread_rwlock and a tree's lwlock.c on this machine."""
+    suite, cores = load_suite(suite_root()), len(os.sched_getaffinity(0))
+    locks = measure.own_locks(suite)
+    require_matches(patterns, [lock.name for lock in locks], "lock")
+    locks = [lock for lock in locks if matches(lock.name, patterns or USUAL)]
+    counts = set(backends) or {cores, 2 * cores, *(2**n for n in range(cores.bit_length()))}
+    with running(verbose) as pool:
+        locks += [measure.real_lock(suite, open_tree(tree), pool)] if tree else []
+        points = list(measure.points(locks, sorted(counts), seconds, pool))
+    document = {"format": FORMAT, "cores": cores, "points": list(map(asdict, points))}
+    output(json_file, report.table(points, cores), lambda: document)
+    if plot:
+        Path(plot).write_text(report.plot(points, cores), encoding="utf-8")
+    return EXIT_UNDECIDED if any(point.failure for point in points) else EXIT_OK
