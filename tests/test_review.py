@@ -100,11 +100,7 @@ def test_a_configured_tree_is_checked_as_it_stands(own_tree, tmp_path):
     )
     (own_tree / "src/include/storage/lwlocknames.h").write_text("#error stale\n")
     replace_once(own_tree / LWLOCK_C, *LOST_WAKEUP)
-    replace_once(
-        own_tree / LWLOCK_C,
-        "\tLWLockWaitListUnlock(lock);\n\n\t/* XXX",
-        "\tAssert(0);LWLockWaitListUnlock(lock);\n\n\t/* XXX",
-    )
+    replace_once(own_tree / LWLOCK_C, "Assert(!(oldstate & ", "Assert((oldstate & ")
     before = snapshot(own_tree)
     done, found = review(own_tree, tmp_path, "--tool", "stepper")
     assert done.returncode == 1
