@@ -41,7 +41,10 @@ static void genmc_park(void)
     ORACLE(EndsFree, genmc_in_backend, "a backend that runs alone has to wait");
     parked_word[genmc_me] = genmc_word;
     parked_width[genmc_me] = genmc_width;
+    /* A negative value would never equal its unsigned reread, and the hang would be dropped. */
     parked_value[genmc_me] = genmc_value;
+    if (genmc_width < sizeof genmc_value)
+        parked_value[genmc_me] &= (UINT64_C(1) << 8 * genmc_width) - 1;
     __VERIFIER_thread_exit(0);
 }
 
