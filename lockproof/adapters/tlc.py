@@ -13,6 +13,7 @@ from lockproof.errors import LimitError, ToolError
 from lockproof.model import Model, Strength, Verdict
 from lockproof.process import Completed
 from lockproof.results import Outcome, Violation
+from lockproof.tools import class_archive
 
 # Codes of the messages that TLC prints under -tool.
 OUT_OF_MEMORY = {1001, 1002, 1003}
@@ -51,14 +52,13 @@ def execute(job: Job, model: Model, config: tlc_config.Config, *flags: str) -> C
     (job.shell.folder / model.config.name).write_text(config.text())
     (job.shell.folder / model.module.name).write_text((job.root / model.module).read_text())
 
-    for name in config.properties:
-        _require_temporal(job, model, name)
     # With several workers this TLC can miss a liveness violation (tlaplus issue 971).
     workers = 1 if config.properties else job.cores
     java, *classpath = job.tool.command
-    return job.shell.run(
+    done = job.shell.run(
         [
             java,
+            *class_archive.flags(job.tool),
             f"-Xmx{CHECK_MEMORY * 2 // 3 >> 20}m",
             "-XX:+UseParallelGC",
             f"-XX:ParallelGCThreads={workers}",
@@ -73,6 +73,11 @@ def execute(job: Job, model: Model, config: tlc_config.Config, *flags: str) -> C
             *(*flags, "-config", model.config.name, model.module.name),
         ]
     )
+    # TLC looks for cycles only if the property is temporal, and asking SANY takes a second more.
+    if f"STARTMSG {LIVENESS_ON}:" not in done.output:
+        for name in config.properties:
+            _require_temporal(job, model, name)
+    return done
 
 
 def states_in(done: Completed) -> list[str]:
@@ -117,6 +122,7 @@ def parse(job: Job, model: Model) -> ElementTree.Element:
     done = job.shell.run(
         [
             *(java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"),
+            *class_archive.flags(job.tool),
             f"-Djava.io.tmpdir={job.shell.folder}",
             *(*classpath, "tla2sany.xml.XMLExporter", "-o", *includes, model.module.name),
         ]
