@@ -1,9 +1,11 @@
 """Claims, the checks that decide them, and the seeded bugs that those checks must catch."""
 
+import fnmatch
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 
 from lockproof.errors import InputError
@@ -157,13 +159,18 @@ class Suite:
     bugs: tuple[Bug, ...] = ()
 
 
+@cache
+def _any_of(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(map(fnmatch.translate, patterns)) or "(?!)")
+
+
 def matches(name: str, patterns: Iterable[str]) -> bool:
-    return any(fnmatchcase(name, pattern) for pattern in patterns)
+    return _any_of(tuple(patterns)).match(name) is not None
 
 
 def require_matches(patterns: Iterable[str], names: list[str], what: str) -> None:
     for pattern in patterns:
-        if not any(matches(name, [pattern]) for name in names):
+        if not any(map(_any_of((pattern,)).match, names)):
             raise InputError(f"{pattern!r} matches no {what}")
 
 

@@ -39,6 +39,7 @@ void engine_act_as(int b)
 static void genmc_park(void)
 {
     ORACLE(EndsFree, genmc_in_backend, "a backend that runs alone has to wait");
+    genmc_stop();
     parked_word[genmc_me] = genmc_word;
     parked_width[genmc_me] = genmc_width;
     /* A negative value would never equal its unsigned reread, and the hang would be dropped. */
@@ -58,13 +59,13 @@ static uint64_t genmc_reread(const volatile void *word, unsigned width)
 {
     switch (width) {
     case 1:
-        return port_load((_Atomic uint8_t *)word);
+        return GENMC_LOAD((_Atomic uint8_t *)word);
     case 2:
-        return port_load((_Atomic uint16_t *)word);
+        return GENMC_LOAD((_Atomic uint16_t *)word);
     case 4:
-        return port_load((_Atomic uint32_t *)word);
+        return GENMC_LOAD((_Atomic uint32_t *)word);
     default:
-        return port_load((_Atomic uint64_t *)word);
+        return GENMC_LOAD((_Atomic uint64_t *)word);
     }
 }
 
@@ -73,6 +74,7 @@ static void *genmc_backend(void *number)
     genmc_me = (int)(intptr_t)number;
     genmc_in_backend = true;
     scenario_backend(genmc_me);
+    genmc_stop();
     return 0;
 }
 

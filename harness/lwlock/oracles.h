@@ -9,6 +9,7 @@
  *   IMBALANCE_VIOLATES   the property that a post too many or too few refutes
  *   ENDS_WAITING         somebody is meant to be left asleep; in some run backend 1 is woken
  *   ANY_ENDING           a run in which all return is not judged, so as to get past another fault
+ *   READERS_ALONE        nobody should ever wait
  */
 #include "subject.h"
 
@@ -127,6 +128,13 @@ static bool posts_balance(void)
 
 void scenario_finish(void)
 {
+#ifdef READERS_ALONE
+    for (int b = 0; b < BACKENDS; b++)
+        ORACLE(ReadersShare, subject_semaphore(b)->taken == 0, "a reader waited among readers");
+#ifdef WITNESS
+    ORACLE(Witness, false, "a run has ended");
+#endif
+#endif
 #ifdef WITNESS
     /* This must fail. If no run that ends has a wait in it, the tool cut the ones that matter. */
     for (int b = 0; b < BACKENDS; b++)

@@ -14,10 +14,7 @@ from lockproof.adapters import c_program, cbmc_step
 from lockproof.adapters.job import Sources
 from lockproof.model import Check, Files, Mirror, Model, Program, Proof, StepProof
 
-
-@lru_cache(maxsize=4096)
-def _included(text: str) -> list[str]:
-    return re.findall(r'(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">]+)', text)
+_INCLUDE = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">]+)')
 
 
 def of_c(files: Files, starts: Iterable[str], flags: Sequence[str]) -> set[str]:
@@ -35,8 +32,8 @@ def of_c(files: Files, starts: Iterable[str], flags: Sequence[str]) -> set[str]:
 
 @lru_cache(maxsize=4096)
 def _candidates(name: str, text: str, folders: tuple[str, ...]) -> list[str]:
-    places = (posixpath.dirname(name), *folders)
-    return [posixpath.normpath(posixpath.join(p, it)) for it in _included(text) for p in places]
+    places, included = (posixpath.dirname(name), *folders), _INCLUDE.findall(text)
+    return [posixpath.normpath(posixpath.join(p, it)) for it in included for p in places]
 
 
 @lru_cache(maxsize=1024)

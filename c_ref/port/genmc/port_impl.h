@@ -39,7 +39,7 @@ static void genmc_spin(void);
         genmc_read;                                                                                \
     })
 
-#define port_load(p) GENMC_READ(p, ORDER_NONE, atomic_load_explicit(genmc_p, memory_order_relaxed))
+#define GENMC_LOAD(p) GENMC_READ(p, ORDER_NONE, atomic_load_explicit(genmc_p, memory_order_relaxed))
 #define port_store(p, v) atomic_store_explicit(p, v, memory_order_relaxed)
 
 /*
@@ -67,13 +67,23 @@ static void genmc_spin(void);
 #define GENMC_fetch_or(p, v) atomic_fetch_or_explicit(p, v, memory_order_relaxed)
 #define GENMC_exchange(p, v) atomic_exchange_explicit(p, v, memory_order_relaxed)
 
-#define PORT_RMW(op, p, v, order)                                                                  \
+#define GENMC_RMW(op, p, v, order)                                                                 \
     ({                                                                                             \
         uint64_t genmc_operand = (v);                                                              \
         __auto_type genmc_old = GENMC_READ(p, order, GENMC_##op(genmc_p, genmc_operand));          \
         genmc_value = (__typeof__(genmc_old))PORT_NEW_##op(genmc_old, genmc_operand);              \
         genmc_old;                                                                                 \
     })
+
+#define port_fail(property, text) __VERIFIER_assert_fail(property ": " text, __FILE__, __LINE__)
+#define port_assert_failed(text) port_fail("Assert", text)
+
+#ifdef REDUCED
+#include "reduced.h"
+#else
+#define genmc_stop() ((void)0)
+#define port_load GENMC_LOAD
+#define PORT_RMW GENMC_RMW
 #define port_cas(p, expected, desired, order)                                                      \
     ({                                                                                             \
         __auto_type genmc_seen = (expected);                                                       \
@@ -85,6 +95,7 @@ static void genmc_spin(void);
         genmc_value = genmc_swapped ? genmc_new : *genmc_seen;                                     \
         genmc_swapped;                                                                             \
     })
+#endif
 
 #define port_spin() genmc_spin()
 
@@ -95,6 +106,3 @@ static void genmc_spin(void);
                 atomic_load_explicit(genmc_p, memory_order_acquire)) == (sem)->taken               \
          ? genmc_park()                                                                            \
          : (void)(sem)->taken++)
-
-#define port_fail(property, text) __VERIFIER_assert_fail(property ": " text, __FILE__, __LINE__)
-#define port_assert_failed(text) port_fail("Assert", text)

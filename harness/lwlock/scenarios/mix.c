@@ -41,3 +41,12 @@ void scenario_backend(int me)
 #endif
     }
 }
+
+#ifdef REDUCED
+#define SAME(a, b) (__builtin_strcmp(ENGINE_STRING(a), ENGINE_STRING(b)) == 0)
+
+static bool scenario_same_as_last(int b)
+{
+    return (b == 1 && SAME(PROGRAM_0, PROGRAM_1)) || (b == 2 && SAME(PROGRAM_1, PROGRAM_2));
+}
+#endif
