@@ -59,6 +59,10 @@ def assert_refused(done, *words):
         assert word in done.stderr
 
 
+def snapshot(tree):
+    return {path: (s.st_mtime_ns, s.st_ctime_ns) for path in tree.rglob("*") if (s := path.lstat())}
+
+
 def replace_once(path, old, new):
     text = path.read_text()
     assert text.count(old) == 1, f"{path} has {old!r} {text.count(old)} times"

@@ -7,14 +7,14 @@ from support import needs_genmc
 
 from lockproof.model import Strength, Verdict
 
-MIX = "harness/lwlock/scenarios/mix.c"
+PROGRAMS = "harness/programs.h"
 WORD = "c_ref/lwlock/word.h"
 WAITERS = "c_ref/lwlock/waiters.h"
 GENMC, CBMC, STEPPER = "lwlock/genmc-rc11-x-x", "lwlock/cbmc-tso-r-cx", "lwlock/stepper-xx-x"
 
 
 def start_backends_with(copy, code):
-    copy.edit(MIX, "    if (me == 0) {\n", f"    {code}\n    if (me == 0) {{\n")
+    copy.edit(PROGRAMS, "    if (me == 0) {\n", f"    {code}\n    if (me == 0) {{\n")
 
 
 @pytest.mark.parametrize("check", [pytest.param(GENMC, marks=needs_genmc), CBMC, STEPPER])

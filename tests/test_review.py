@@ -6,17 +6,13 @@ import subprocess
 
 import pytest
 from patching import LOST_WAKEUP, diff_of, review, saved, verdicts
-from support import NO_GENMC, ROOT, assert_refused, lockproof, replace_once
+from support import NO_GENMC, ROOT, assert_refused, lockproof, replace_once, snapshot
 
 from lockproof.postgres.tree import LWLOCK_C, SINVALADT_C
 
 THREAD = ROOT.parent / "shared/threads/overcount.txt"
 NEVER_SIGNALS = ("if (needSig)", "if (needSig && minFree < 0)")
 UNRUN = ("result = nextLocalTransactionId++;", "result = ++nextLocalTransactionId;")
-
-
-def snapshot(tree):
-    return {path: (s.st_mtime_ns, s.st_ctime_ns) for path in tree.rglob("*") if (s := path.lstat())}
 
 
 def replay(done):

@@ -10,7 +10,7 @@ from email.message import EmailMessage
 
 import pytest
 from patching import LOST_WAKEUP, diff_of, edited
-from support import Quiet, assert_refused, lockproof
+from support import Quiet, assert_refused, lockproof, snapshot
 
 from lockproof.errors import InputError
 from lockproof.pool import Options, Pool
@@ -151,10 +151,6 @@ def test_a_diff_made_in_the_files_own_folder_finds_it(trees, tmp_path):
     diff = run("diff", "-u", "lwlock.c.orig", "lwlock.c", cwd=tmp_path)
     found = result(trees / "old", tmp_path, diff)
     assert found.after.read(LWLOCK_C) == (tmp_path / "lwlock.c").read_text()
-
-
-def snapshot(tree):
-    return {path: (s.st_mtime_ns, s.st_ctime_ns) for path in tree.rglob("*") if (s := path.lstat())}
 
 
 def test_a_branch_is_compared_with_where_it_left_its_base(trees, tmp_path):

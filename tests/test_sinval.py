@@ -4,6 +4,7 @@ import re
 import subprocess
 
 import pytest
+from linking import WARNINGS, link, run
 from support import ROOT, needs_genmc
 
 from lockproof.adapters.c_program import include_flags
@@ -11,7 +12,6 @@ from lockproof.claims import load_suite
 from lockproof.errors import InputError
 from lockproof.model import Program, Verdict, checks_of
 
-WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
 SMALL = ["-DLP_SINVAL_RING=16", "-DLP_SINVAL_WRAPAROUND=32", "-DLP_SINVAL_READ_BATCH=3"]
 SCENARIOS = {
     check.target.scenario.name: check.target.scenario
@@ -21,19 +21,11 @@ SCENARIOS = {
 
 
 def build(root, out, source, sanitizer, sizes=()):
-    flags = ["-O1", "-g", f"-fsanitize={sanitizer}", "-fno-sanitize-recover=all", *sizes]
-    libraries = [out / "libsinval.a", out / "liblwlock.a"]
-    make = ["make", "-C", root / "c_ref", f"OUT={out}", f"CFLAGS={' '.join(flags)} -w"]
-    subprocess.run([*make, *libraries], check=True, capture_output=True)
-    sources = [f"-I{root}/c_ref/include", ROOT / "tests" / source, *libraries, "-pthread"]
-    subprocess.run(["cc", *WARNINGS, *flags, *sources, "-o", out / "program"], check=True)
-    return out / "program"
+    return link(root, out, source, ["sinval", "lwlock"], sanitizer, sizes)
 
 
-def run(program, argument):
-    # ThreadSanitizer cannot cope with the address randomisation of newer kernels.
-    command = ["setarch", "--addr-no-randomize", program, argument]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=120, check=False)
+def ending(program, argument):
+    done = run(program, argument)
     return done.returncode, done.stderr
 
 
@@ -42,7 +34,7 @@ def run(program, argument):
     ("kind", "sanitizer"), [("threads", "thread"), ("processes", "address,undefined")]
 )
 def test_stress(tmp_path, kind, sanitizer, sizes):
-    assert run(build(ROOT, tmp_path, "sinval_stress.c", sanitizer, sizes), kind) == (0, "")
+    assert ending(build(ROOT, tmp_path, "sinval_stress.c", sanitizer, sizes), kind) == (0, "")
 
 
 @pytest.mark.parametrize(
@@ -54,7 +46,9 @@ def test_stress(tmp_path, kind, sanitizer, sizes):
 )
 def test_the_stress_test_sees_a_fault(copy, tmp_path, file, old, new, report):
     copy.edit(f"c_ref/sinval/{file}", old, new)
-    status, errors = run(build(copy.root, tmp_path, "sinval_stress.c", "thread", SMALL), "threads")
+    status, errors = ending(
+        build(copy.root, tmp_path, "sinval_stress.c", "thread", SMALL), "threads"
+    )
     assert status != 0
     assert report in errors
 
@@ -69,7 +63,7 @@ def cases(tmp_path_factory):
     "name", re.findall(r'\{"([a-z-]+)", ', (ROOT / "tests/sinval_cases.c").read_text())
 )
 def test_a_case_with_the_real_ring(cases, name):
-    assert run(cases, name) == (0, "")
+    assert ending(cases, name) == (0, "")
 
 
 @pytest.mark.parametrize(
@@ -95,7 +89,7 @@ def test_the_example_in_the_docs_runs(tmp_path):
 def test_the_harness_compiles_with_no_warning(tmp_path):
     files = {path.name for path in ROOT.glob("harness/sinval/scenarios/*.c")} - {"mirror.c"}
     assert {scenario.file for scenario in SCENARIOS.values()} == files
-    cc = ["cc", "-Wall", "-Wextra", "-Werror", "-O1", *include_flags("stepper", "sinval")]
+    cc = ["cc", *WARNINGS, "-O1", *include_flags("stepper", "sinval")]
     cc += ["-DWITNESS", "-D__CPROVER_assume(x)=(void)(x)", "-c", "-o", tmp_path / "o"]
     for scenario in SCENARIOS.values():
         defines = [f"-D{name}={value}" for name, value in scenario.defines.items()]

@@ -4,35 +4,20 @@ import re
 import subprocess
 
 import pytest
+from linking import WARNINGS, link, run
 from support import ROOT
 
 from lockproof.adapters.c_program import include_flags
 from lockproof.claims import load_suite
 from lockproof.model import Program, checks_of
 
-WARNINGS = ["-Wall", "-Wextra", "-Werror"]
 SOUND = ["wal", "wal-group-repaired"]
 STRESS = ROOT / "tests/wal_stress.c"
 CLAIMS = {claim.id: claim for claim in load_suite(ROOT).claims if claim.id.startswith("wal")}
 
 
-def link(root, out, variant, source, sanitizer):
-    flags = ["-O1", "-g", f"-fsanitize={sanitizer}", "-fno-sanitize-recover=all"]
-    libraries = [out / f"lib{variant}.a", out / "liblwlock.a"]
-    make = ["make", "-C", root / "c_ref", f"OUT={out}", f"CFLAGS={' '.join(flags)} -w", *libraries]
-    subprocess.run(make, check=True, capture_output=True)
-    program = out / "program"
-    sources = [f"-I{root}/c_ref/include", source, *libraries, "-pthread"]
-    subprocess.run(["cc", *WARNINGS, "-Wpedantic", *flags, *sources, "-o", program], check=True)
-    return program
-
-
-def run(program, *arguments):
-    # ThreadSanitizer cannot cope with the address randomisation of newer kernels.
-    command = ["setarch", "--addr-no-randomize", program, *arguments]
-    return subprocess.run(
-        command, capture_output=True, text=True, cwd=program.parent, timeout=120, check=False
-    )
+def build(root, out, variant, source, sanitizer):
+    return link(root, out, source, [variant, "lwlock"], sanitizer)
 
 
 def counts(done):
@@ -43,7 +28,7 @@ def counts(done):
 @pytest.mark.parametrize("variant", SOUND)
 def test_threads_under_thread_sanitizer(tmp_path, variant):
     # No stray posts: with them the LWLock leans on a fence, which this cannot model.
-    program = link(ROOT, tmp_path, variant, STRESS, "thread")
+    program = build(ROOT, tmp_path, variant, STRESS, "thread")
     grouped, overlaps = counts(run(program, "threads", "fsync", "0"))
     assert grouped > 0
     assert (overlaps > 0) == (variant == "wal-group-repaired")
@@ -52,14 +37,14 @@ def test_threads_under_thread_sanitizer(tmp_path, variant):
 
 @pytest.mark.parametrize("variant", SOUND)
 def test_processes_and_stray_posts_under_the_other_sanitizers(tmp_path, variant):
-    program = link(ROOT, tmp_path, variant, STRESS, "address,undefined")
+    program = build(ROOT, tmp_path, variant, STRESS, "address,undefined")
     assert counts(run(program, "processes", "fsync", "300"))[0] > 0
     assert counts(run(program, "processes", "open_sync", "300"))[1] == 0
 
 
 @pytest.mark.parametrize("variant", ["wal-flush-lock", "wal-group"])
 def test_the_patch_cannot_commit_under_open_sync(tmp_path, variant):
-    done = run(link(ROOT, tmp_path, variant, STRESS, "undefined"), "threads", "open_sync", "0")
+    done = run(build(ROOT, tmp_path, variant, STRESS, "undefined"), "threads", "open_sync", "0")
     assert done.returncode == 1
     assert done.stderr.startswith("failed: ")
 
@@ -73,7 +58,7 @@ def test_the_patch_cannot_commit_under_open_sync(tmp_path, variant):
 )
 def test_the_stress_test_sees_a_fault(copy, tmp_path, file, old, new, complaint):
     copy.edit(f"c_ref/{file}", old, new)
-    program = link(copy.root, tmp_path, "wal-group-repaired", STRESS, "thread")
+    program = build(copy.root, tmp_path, "wal-group-repaired", STRESS, "thread")
     done = run(program, "threads", "fsync", "0")
     assert done.returncode != 0
     assert complaint in done.stderr
@@ -83,7 +68,7 @@ def test_the_stress_test_sees_a_fault(copy, tmp_path, file, old, new, complaint)
 def test_the_manuals_example_writes_its_record(tmp_path, variant):
     [example] = re.findall(r"```c\n(.*?)```", (ROOT / "docs/wal.md").read_text(), re.DOTALL)
     (tmp_path / "mine.c").write_text(example)
-    assert run(link(ROOT, tmp_path, variant, tmp_path / "mine.c", "undefined")).returncode == 0
+    assert run(build(ROOT, tmp_path, variant, tmp_path / "mine.c", "undefined")).returncode == 0
     assert (tmp_path / "segment").read_text() == "commit"
 
 

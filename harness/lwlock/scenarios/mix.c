@@ -24,29 +24,4 @@
 #define WX TRY(subject_acquire_or_wait, MODE_EXCLUSIVE)
 #define WS TRY(subject_acquire_or_wait, MODE_SHARED)
 
-void scenario_backend(int me)
-{
-    _Static_assert(BACKENDS >= 2 && BACKENDS <= 4, "mix.c runs two to four programs");
-    if (me == 0) {
-        PROGRAM_0
-    } else if (me == 1) {
-        PROGRAM_1
-#if BACKENDS > 2
-    } else if (me == 2) {
-        PROGRAM_2
-#endif
-#if BACKENDS > 3
-    } else {
-        PROGRAM_3
-#endif
-    }
-}
-
-#ifdef REDUCED
-#define SAME(a, b) (__builtin_strcmp(ENGINE_STRING(a), ENGINE_STRING(b)) == 0)
-
-static bool scenario_same_as_last(int b)
-{
-    return (b == 1 && SAME(PROGRAM_0, PROGRAM_1)) || (b == 2 && SAME(PROGRAM_1, PROGRAM_2));
-}
-#endif
+#include "programs.h"

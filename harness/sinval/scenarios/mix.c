@@ -58,19 +58,7 @@ void scenario_setup(void)
         send(0, 1);
 }
 
-void scenario_backend(int me)
-{
-    _Static_assert(BACKENDS == 2 || BACKENDS == 3, "mix.c runs two or three programs");
-    if (me == 0) {
-        PROGRAM_0
-    } else if (me == 1) {
-        PROGRAM_1
-#if BACKENDS > 2
-    } else {
-        PROGRAM_2
-#endif
-    }
-}
+#include "programs.h"
 
 void scenario_finish(void)
 {

@@ -21,16 +21,4 @@
 #define E1 evict(me, 1);
 #define P watch(me);
 
-void scenario_backend(int me)
-{
-    _Static_assert(BACKENDS == 2 || BACKENDS == 3, "calls.c runs two or three programs");
-    if (me == 0) {
-        PROGRAM_0
-    } else if (me == 1) {
-        PROGRAM_1
-#if BACKENDS > 2
-    } else {
-        PROGRAM_2
-#endif
-    }
-}
+#include "programs.h"
