@@ -139,7 +139,7 @@ def _program_checks(
             raise InputError(f"harness/{file.harness}/scenarios.toml has no scenario {name}")
         existing(files, Path("harness", file.harness, "scenarios", entry.file))
         defines = {"BACKENDS": entry.backends, **entry.defines, **family.defines}
-        scenario = Scenario(name, file.harness, entry.file, defines, entry.about)
+        scenario = Scenario(name, file.harness, entry.file, defines, entry.about, entry.cut_retries)
         base = Program(protocol, scenario, directed=entry.directed, variant=family.variant)
         if protocol not in REVIEW_PROTOCOLS:
             existing(files, base.library)
@@ -187,6 +187,8 @@ def _program_bounds(tool: str, program: Program) -> dict[str, int | str]:
         bounds["preemptions"] = program.preemptions
     if program.directed:
         bounds["schedules"] = 1
+    if tool == "genmc" and program.scenario.cut_retries:
+        bounds["swap_retries"] = 0
     if tool == "cbmc":
         bounds["unwind"] = program.unwind
     return bounds

@@ -75,6 +75,7 @@ class Scenario:
     file: str
     defines: Mapping[str, int | str]
     about: str = ""
+    cut_retries: bool = False  # whether GenMC may drop the runs that go round a swap loop again
 
     @property
     def path(self) -> str:

@@ -131,6 +131,7 @@ class ScenarioEntry(Table):
     defines: Defines = {}
     oracles: list[Identifier] | None = None
     directed: bool = False
+    cut_retries: bool = False
     about: str = ""
 
 
@@ -179,8 +180,17 @@ class Killer(Table):
     finding: str = ""
 
 
+class Run(Table):
+    asked: Text  # a digest of the check's bounds and properties
+    seconds: float
+    strength: Literal["proved", "exhaustive", "bounded", "sampled"] | None = None  # if it ended
+    refutes: list[Identifier] = []
+    explored: dict[Text, int] = {}
+
+
 class Record(Table):
     format: Literal[1] = 1
+    runs: dict[Text, Run] = {}  # by check
     states: dict[Text, int] = {}  # by check
     killers: dict[Text, Killer] = {}  # by mutant
 

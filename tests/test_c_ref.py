@@ -3,13 +3,13 @@
 import subprocess
 
 import pytest
+from linking import WARNINGS, link, run
 from support import ROOT, needs_genmc
 
 from lockproof.adapters.c_program import include_flags
 from lockproof.claims import load_review, load_suite
 from lockproof.model import Program, checks_of
 
-WARNINGS = ["-Wall", "-Wextra", "-Werror"]
 LIBRARIES = sorted(path.stem for path in ROOT.glob("c_ref/*/*.c"))
 LOCKS = [name for name in LIBRARIES if not name.startswith(("sinval", "wal"))]
 # The one that loses wakeups would hang. The overcount patch needs far more backends to fail.
@@ -19,17 +19,8 @@ BROKEN_IN_VARIABLE_CALLS = ["lockless", "lockless-v1", "fair-1", "fair-2", "fair
 
 
 def stress(root, out, lock, sanitizer, *arguments):
-    flags = ["-O1", "-g", f"-fsanitize={sanitizer}", "-fno-sanitize-recover=all"]
-    library = out / f"lib{lock}.a"
-    make = ["make", "-C", root / "c_ref", f"OUT={out}", f"CFLAGS={' '.join(flags)} -w", library]
-    subprocess.run(make, check=True, capture_output=True)
-    program = out / "stress"
-    sources = [f"-I{root}/c_ref/include", ROOT / "tests/stress.c", library, "-pthread"]
-    subprocess.run(["cc", *WARNINGS, *flags, *sources, "-o", program], check=True)
-    # ThreadSanitizer cannot cope with the address randomisation of newer kernels.
-    command = ["setarch", "--addr-no-randomize", program, *arguments]
-    command += ["lock-calls"] if lock in BROKEN_IN_VARIABLE_CALLS else []
-    return subprocess.run(command, capture_output=True, text=True, timeout=120, check=False)
+    calls = ["lock-calls"] if lock in BROKEN_IN_VARIABLE_CALLS else []
+    return run(link(root, out, "stress.c", [lock], sanitizer), *arguments, *calls)
 
 
 def test_every_library_builds_with_no_warning(tmp_path):
@@ -77,8 +68,8 @@ def test_the_harness_compiles_with_no_warning(tmp_path):
         subprocess.run([*cc, "-DBACKENDS=3", path], cwd=ROOT, check=True)
 
 
-def one_unit(tmp_path, engine):
-    parts = ["c_ref/lwlock/lwlock.c", "c_ref_subject.c", "scenarios/clear_var.c", "main.c"]
+def one_unit(tmp_path, engine, scenario="clear_var.c"):
+    parts = ["c_ref/lwlock/lwlock.c", "c_ref_subject.c", f"scenarios/{scenario}", "main.c"]
     unit = tmp_path / "unit.c"
     unit.write_text("#define BACKENDS 2\n" + "".join(f'#include "{part}"\n' for part in parts))
     return [*WARNINGS, "-I.", *include_flags(engine, "lwlock"), unit]
@@ -87,6 +78,13 @@ def one_unit(tmp_path, engine):
 @needs_genmc
 def test_the_genmc_port_compiles_with_no_warning(tmp_path):
     command = ["genmc", "-disable-estimation", "--", *one_unit(tmp_path, "genmc")]
+    subprocess.run(command, cwd=ROOT, check=True)
+
+
+@needs_genmc
+def test_the_reduced_genmc_port_compiles_with_no_warning(tmp_path):
+    mix = ["-DREDUCED=LIST_LOCKED", "-DPROGRAM_0=X", "-DPROGRAM_1=S"]
+    command = ["genmc", "-disable-estimation", "--", *mix, *one_unit(tmp_path, "genmc", "mix.c")]
     subprocess.run(command, cwd=ROOT, check=True)
 
 

@@ -17,6 +17,7 @@ CHECKS = {check.id.removeprefix("lwlock/genmc-rc11-"): check for check in checks
 WORD = "c_ref/lwlock/word.h"
 WAITERS = "c_ref/lwlock/waiters.h"
 UNLOCK = "    port_fetch_and(&lock->state, ~LIST_LOCKED, ORDER_FULL);\n"
+CARRY = "".join(f"port_fetch_{op}(&lock->state, LIST_LOCKED, ORDER_FULL);" for op in ("add", "sub"))
 
 
 def reduced(name):
@@ -28,7 +29,7 @@ def reduced(name):
 
 def test_symmetry_leaves_one_of_each_two_executions(copy):
     one = copy.outcome_of(reduced("x-x"), Options()).explored["executions"]
-    copy.edit("harness/lwlock/scenarios/mix.c", "b == 1 && SAME", "b == 9 && SAME")
+    copy.edit("harness/programs.h", "b == 1 && SAME", "b == 9 && SAME")
     assert copy.outcome_of(reduced("x-x"), Options()).explored["executions"] == 2 * one > 0
 
 
@@ -41,8 +42,16 @@ def test_a_wait_list_that_is_never_unlocked_is_a_hang(copy):
     ("file", "old", "new", "cause"),
     [
         (WORD, "return granted;\n", "return granted;\n        return false;\n", "tried again"),
-        (WORD, "seen = port_load(&lock->state);", "seen = RELEASE_OK;", "just read"),
+        (WORD, "seen = port_load(&lock->state);", "seen = RELEASE_OK;", "just loaded"),
+        (
+            WORD,
+            "seen = port_load(&lock->state);",
+            "seen = port_fetch_add(&lock->state, 0, ORDER_NONE);",
+            "just loaded",
+        ),
+        (WAITERS, UNLOCK, UNLOCK + "for (;;) port_spin();", "no word to wait on"),
         (WAITERS, "e, LIST_LOCKED, O", "e, LIST_LOCKED | HAS_WAITERS, O", "along with"),
+        (WAITERS, "    int neighbour;\n", CARRY + "    int neighbour;\n", "a sum sets"),
         (WAITERS, UNLOCK, UNLOCK * 2, "has not locked"),
     ],
 )

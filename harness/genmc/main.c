@@ -39,6 +39,7 @@ void engine_act_as(int b)
 static void genmc_park(void)
 {
     ORACLE(EndsFree, genmc_in_backend, "a backend that runs alone has to wait");
+    ORACLE(Unsupported, genmc_word, "a backend spins with no word to wait on");
     genmc_stop();
     parked_word[genmc_me] = genmc_word;
     parked_width[genmc_me] = genmc_width;
@@ -100,5 +101,6 @@ int main(void)
         scenario_stuck();
     else
         scenario_finish();
+    genmc_end();
     return 0;
 }

@@ -37,8 +37,9 @@ def command(job: Job, staged: c_program.Staged, *defines: str) -> list[str]:
         if not _offers(job, flag.strip("-").partition("=")[0]):
             raise ToolMissingError(f"GenMC {job.tool.version} has no {flag}; release 0.11 has.")
     flags += [f"-{name}" for name in SWITCHES if _offers(job, name)]
-    if {"SPINS", "REDUCED"} & program.scenario.defines.keys():
-        # Or GenMC blocks a backend that goes round a loop: before it can park, so a hang passes.
+    # Without this GenMC blocks a backend that goes round a loop with no write in it. That hides a
+    # retry that goes by a stale value, and a spinning backend has yet to park.
+    if not program.scenario.cut_retries or {"SPINS", "REDUCED"} & program.scenario.defines.keys():
         flags.append("-disable-spin-assume")
     return [*job.tool.command, *flags, "--", "-w", *defines, *staged.flags, c_program.UNIT]
 

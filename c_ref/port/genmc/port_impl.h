@@ -17,14 +17,14 @@ static _Thread_local uint64_t genmc_value;
 static void genmc_park(void);
 static void genmc_spin(void);
 
-#define port_fence(order)                                                                          \
+#define GENMC_FENCE(order)                                                                         \
     ((order) == ORDER_FULL      ? atomic_thread_fence(memory_order_seq_cst)                        \
      : (order) == ORDER_ACQUIRE ? atomic_thread_fence(memory_order_acquire)                        \
      : (order) == ORDER_RELEASE ? atomic_thread_fence(memory_order_release)                        \
      : (order) != ORDER_NONE    ? atomic_thread_fence(memory_order_acq_rel)                        \
                                 : (void)0)
-#define GENMC_BEFORE(order) ((order) & ORDER_RELEASE ? port_fence(order) : (void)0)
-#define GENMC_AFTER(order) ((order) & ORDER_ACQUIRE ? port_fence(order) : (void)0)
+#define GENMC_BEFORE(order) ((order) & ORDER_RELEASE ? GENMC_FENCE(order) : (void)0)
+#define GENMC_AFTER(order) ((order) & ORDER_ACQUIRE ? GENMC_FENCE(order) : (void)0)
 
 /* Evaluates read once, with genmc_p for p, and remembers it. */
 #define GENMC_READ(p, order, read)                                                                 \
@@ -40,7 +40,7 @@ static void genmc_spin(void);
     })
 
 #define GENMC_LOAD(p) GENMC_READ(p, ORDER_NONE, atomic_load_explicit(genmc_p, memory_order_relaxed))
-#define port_store(p, v) atomic_store_explicit(p, v, memory_order_relaxed)
+#define GENMC_STORE(p, v) atomic_store_explicit(p, v, memory_order_relaxed)
 
 /*
  * GenMC 0.11 keeps the carry out of a word of under 64 bits, and every later swap on it then fails.
@@ -82,6 +82,9 @@ static void genmc_spin(void);
 #include "reduced.h"
 #else
 #define genmc_stop() ((void)0)
+#define genmc_end() ((void)0)
+#define port_fence GENMC_FENCE
+#define port_store GENMC_STORE
 #define port_load GENMC_LOAD
 #define PORT_RMW GENMC_RMW
 #define port_cas(p, expected, desired, order)                                                      \

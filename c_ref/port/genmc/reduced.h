@@ -9,7 +9,7 @@
 int engine_me(void);
 
 /* Whether b runs the same program as backend b - 1. */
-static bool scenario_same_as_last(int b);
+bool scenario_same_as_last(int b);
 
 #define GENMC_NEEDS(condition, text) ((condition) ? (void)0 : port_fail("Unsupported", text))
 
@@ -51,6 +51,10 @@ static _Thread_local uint64_t genmc_list_bit;
 #define GENMC_OWN_BIT(p) (genmc_listed_word == (p) ? genmc_list_bit : 0)
 #define GENMC_LEAVE_LIST(state)                                                                    \
     (atomic_store_explicit(&wait_list_lock, state, memory_order_relaxed), genmc_listed_word = 0)
+
+/* A sum that carries into the bit is refused only at the end, so that an oracle may speak first. */
+static _Atomic bool wait_list_bit_was_hit;
+#define genmc_end() GENMC_NEEDS(!GENMC_LOAD(&wait_list_bit_was_hit), "a sum sets the wait-list bit")
 
 #define GENMC_LOCK_LIST(p, bit, order)                                                             \
     ({                                                                                             \
@@ -101,7 +105,12 @@ static void genmc_stop(void)
         (__typeof__(genmc_result))(genmc_result | GENMC_OWN_BIT(genmc_at));                        \
     })
 
-#define port_load(p) GENMC_ON_WORD(p, GENMC_LOAD(genmc_at))
+/* Whether the last operation was a load, which alone can be moved up to a swap after it. */
+static _Thread_local bool genmc_just_loaded;
+
+#define port_load(p) (genmc_just_loaded = true, GENMC_ON_WORD(p, GENMC_LOAD(genmc_at)))
+#define port_store(p, v) (GENMC_STORE(p, v), (void)(genmc_just_loaded = false))
+#define port_fence(order) (GENMC_FENCE(order), (void)(genmc_just_loaded = false))
 
 /* An `or` clears no bit and an `and` sets none. A sum does both, and an exchange is refused. */
 #define PORT_RMW(op, p, v, order)                                                                  \
@@ -111,6 +120,7 @@ static void genmc_stop(void)
         __typeof__(genmc_with) genmc_sets = PORT_NEW_##op(genmc_gives, genmc_with);                \
         __typeof__(genmc_with) genmc_clears = ~PORT_NEW_##op(~genmc_gives, genmc_with);            \
         genmc_no_swap_is_due();                                                                    \
+        genmc_just_loaded = false;                                                                 \
         if (genmc_sets == (REDUCED) && !genmc_clears) {                                            \
             GENMC_LOCK_LIST(genmc_on, REDUCED, order);                                             \
         } else if (genmc_clears == (REDUCED) && !genmc_sets) {                                     \
@@ -120,6 +130,8 @@ static void genmc_stop(void)
             GENMC_NEEDS((genmc_sets & genmc_clears) || !((genmc_sets | genmc_clears) & (REDUCED)), \
                         "the wait-list bit changes along with others");                            \
             genmc_gives = GENMC_ON_WORD(genmc_on, GENMC_RMW(op, genmc_at, genmc_with, order));     \
+            if (genmc_value & (REDUCED))                                                           \
+                port_store(&wait_list_bit_was_hit, true);                                          \
         }                                                                                          \
         genmc_gives;                                                                               \
     })
@@ -129,9 +141,10 @@ static void genmc_stop(void)
     ({                                                                                             \
         uint64_t genmc_own = GENMC_OWN_BIT(p);                                                     \
         __typeof__(old) genmc_stored = (old) & ~genmc_own;                                         \
-        GENMC_NEEDS(genmc_word == (p) && genmc_value == genmc_stored,                              \
-                    "a swap expects another value than the one just read");                        \
-        GENMC_NEEDS(!((new) & ~genmc_own & (REDUCED)), "a swap takes the wait-list lock");         \
+        GENMC_NEEDS(genmc_just_loaded && genmc_word == (p) && genmc_value == genmc_stored,         \
+                    "a swap does not expect a value that was just loaded");                        \
+        genmc_just_loaded = false;                                                                 \
+        GENMC_NEEDS(!((new) & ~(old) & (REDUCED)), "a swap takes the wait-list lock");             \
         GENMC_BEFORE(order);                                                                       \
         if ((new) != (old)) {                                                                      \
             genmc_before_swap(p);                                                                  \
