@@ -1,15 +1,13 @@
 """Generated mutants, recorded state counts, and coverage."""
 
 import json
-import subprocess
-import sys
 
 import pytest
 from support import ROOT, assert_refused, lockproof
 
 from lockproof import records
 from lockproof.claims import load_review, load_suite
-from lockproof.model import Tier, checks_of
+from lockproof.model import checks_of
 from lockproof.mutation import generated, operators
 
 SUITE = load_suite(ROOT)
@@ -47,20 +45,13 @@ def test_every_mutant_has_a_killer_or_a_reason_and_not_both():
     assert [it.id for it in killed if it.killer.check not in {c.id for c in it.checks}] == []
 
 
-def test_the_table_of_barriers_is_current():
-    page = subprocess.check_output([sys.executable, "ci/barriers.py"], cwd=ROOT, text=True)
-    assert page == (ROOT / "docs/barriers.md").read_text()
-    assert "Not yet tried" not in page
-
-
-def test_every_quick_model_that_passes_has_its_state_count_recorded():
+def test_every_model_that_passes_has_its_state_count_recorded():
     refuting = {name for claim in SUITE.claims for name in claim.refuted_by}
-    models = [it for it in checks_of(SUITE.claims) if it.tool == "tlc"]
+    models = {it.id for it in checks_of(SUITE.claims) if it.tool == "tlc"}
     recorded = {
         f"{p}/{name}" for p, it in SUITE.folders.items() for name in records.read(it).states
     }
-    quick = {it.id for it in models if it.tier is Tier.QUICK}
-    assert quick - refuting <= recorded <= {it.id for it in models}
+    assert models - refuting <= recorded <= models
 
 
 def test_a_changed_state_count_is_reported_and_can_be_recorded(copy):

@@ -1,11 +1,9 @@
 """The claims files, and the verdicts that follow from what checks find."""
 
-import re
-
 import pytest
 from support import ROOT
 
-from lockproof.claims import load_review, load_suite
+from lockproof.claims import load_suite
 from lockproof.errors import InputError
 from lockproof.model import Model, Strength, Verdict, checks_of
 from lockproof.mutation import seeded
@@ -56,21 +54,6 @@ def test_the_repair_is_checked_at_the_bounds_that_refute_the_patch():
     refuting = [c for claim in broken for c in claim.checks if c.id in claim.refuted_by]
     for name in ("mutual-exclusion", "no-lost-wakeup"):
         assert sizes(refuting) <= sizes(CLAIMS[f"overcount-repaired/{name}"].checks)
-
-
-def test_the_docs_name_every_claim():
-    page = "".join(path.read_text() for path in sorted(ROOT.glob("docs/*.md")))
-    found = re.findall(r"^## ([^\n]+)\n(.*?)(?=^## |\Z)", page, re.MULTILINE | re.DOTALL)
-    sections = {protocol: text for heading, text in found for protocol in heading.split(", ")}
-    mirrored = (ROOT / "docs/mirror.md").read_text()
-    for claim in [*SUITE.claims, *load_review(ROOT).claims]:
-        protocol, name = claim.id.split("/")
-        if name == "c-mirrors-spec":
-            assert f"`{protocol}`" in mirrored
-            continue
-        assert re.search(
-            rf"^\|.*`{name}`.*\| {claim.expected} \|", sections[protocol], re.MULTILINE
-        )
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,7 @@ def list_command(patterns: tuple[str, ...], own: Path | None) -> int:
 @suite_option
 @set_option
 @click.option("--shard", metavar="K/N", help="Run one part of N, for `lockproof merge`.")
-@click.option("--record", is_flag=True, help="Note each model's number of states.")
+@click.option("--record", is_flag=True, help="Note what each check found, in recorded.json.")
 @checking
 @reporting
 def check_command(
@@ -116,6 +116,7 @@ def check_command(
     run.output(lines + partial, document)
     if record:
         records.update(suite.folders, "states", counts)
+        records.update(suite.folders, "runs", records.runs(results))
     # A shard may have nothing to do.
     status = claims_exit_status(results, run.strict) if outcomes or not checks else EXIT_OK
     reports.write(results, task, status)

@@ -12,6 +12,8 @@ from lockproof.mutation import operators
 from lockproof.pool import Task
 from lockproof.postgres.subject import Subject
 
+NAME = "mutants.toml"
+
 # What makes a task of a check, given the files that differ.
 Planter = Callable[[Check, Files], Task]
 
@@ -62,6 +64,13 @@ def _reasons(entry: schema.MutantsFile, names: list[str]) -> dict[str, str]:
     return reasons
 
 
+def count_harmless(folder: Path) -> int:
+    """Without making the mutants, which can need a tree."""
+    return sum(
+        len(it.mutants) for it in schema.read_toml(folder / NAME, schema.MutantsFile).harmless
+    )
+
+
 def _listed(suite: Suite, path: Path, texts: Files, plant: Planter) -> list[Generated]:
     """The mutants that one mutants.toml asks for."""
     entry = schema.read_toml(path, schema.MutantsFile)
@@ -100,7 +109,7 @@ def in_suite(suite: Suite) -> list[Generated]:
     def plant(check: Check, changed: Files) -> Task:
         return Task(check.id, check, {**suite.files, **changed})
 
-    paths = [folder / "mutants.toml" for folder in suite.folders.values()]
+    paths = [folder / NAME for folder in suite.folders.values()]
     return [
         it for path in paths if path.exists() for it in _listed(suite, path, suite.files, plant)
     ]
@@ -108,7 +117,7 @@ def in_suite(suite: Suite) -> list[Generated]:
 
 def in_tree(suite: Suite, subjects: Sequence[Subject]) -> list[Generated]:
     def of(subject: Subject) -> list[Generated]:
-        path = suite.folders[subject.component.protocol] / "mutants.toml"
+        path = suite.folders[subject.component.protocol] / NAME
         return _listed(suite, path, subject.compiled, lambda c, new: subject.changed(new).task(c))
 
     return [mutant for subject in subjects for mutant in of(subject)]
