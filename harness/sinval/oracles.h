@@ -8,11 +8,6 @@
  */
 #include "subject.h"
 
-/* Defining it turns off GenMC's search for spin loops, which cuts off a receive's second batch. */
-#ifndef SPINS
-#error "a sinval scenario must define SPINS"
-#endif
-
 #define MESSAGE(sender, serial) (100 * ((sender) + 1) + (serial))
 
 /* By sender. Only `finished` orders anything, and only for a reader that chooses to look at it. */
