@@ -127,6 +127,18 @@ def test_racy_writes_are_wrapped_whole(target, source):
     assert relaxed == f"if (x)\nRACY_STORE({target}->flag ,\n f(1, RACY_LOAD({source}->flag)));"
 
 
+@given(operands, st.sampled_from([("(a, b)", "(f(1, 2), x)"), ("(a)", "(x)"), ("", "")]))
+def test_a_macro_that_stands_for_a_racy_field_is_wrapped_where_it_is_used(operand, shapes):
+    parameters, use = shapes[0], f"FLAG{shapes[1]}"
+    head = f"#define FLAG{parameters} \\\n ({operand}->flag) /* it */\n#undef FLAG\n"
+    text = f"{head}#define OFF(p) (!(p)->flag)\n{use} = !{use};"
+    macros = racy.aliases(text, ["flag"])
+    assert macros == {"FLAG": bool(parameters)}
+    assert racy.relax(text, ["flag"], macros) == (
+        f"{head}#define OFF(p) (!RACY_LOAD((p)->flag))\nRACY_STORE({use} , !RACY_LOAD({use}));"
+    )
+
+
 @pytest.mark.parametrize(
     "text", ["/* p->flag */", '"p->flag"', "int flag;", "p->flag++;", "f(&p->flag);", "p->flags;"]
 )

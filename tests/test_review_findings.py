@@ -212,6 +212,16 @@ def test_a_release_passes_a_whole_review(request, tmp_path, tree):
     assert done.returncode == 0, done.stdout
 
 
+@needs_genmc
+def test_lwwaiting_may_be_assigned_through_a_macro(postgres, tmp_path):
+    macro = "#define WAITING(p) ((p)->lwWaiting)\n#define LW_VAL_SHARED"
+    diff = diff_of(
+        postgres, ("waiter->lwWaiting", "WAITING(waiter)"), ("#define LW_VAL_SHARED", macro)
+    )
+    [outcome] = outcomes(postgres, tmp_path, [diff], "postgres/genmc-rc11-x-s")
+    assert outcome.others is Verdict.HOLDS, outcome
+
+
 def test_a_lost_wakeup_is_found_in_15(postgres15, tmp_path):
     diff = diff_of(postgres15, ("if (check_waiters)", "if (check_waiters && mode == LW_SHARED)"))
     [outcome] = outcomes(postgres15, tmp_path, [diff], "postgres/stepper-x-s")

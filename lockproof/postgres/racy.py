@@ -5,23 +5,57 @@ not understood here stays plain, so GenMC may report a race on it, and cannot mi
 keeps its number.
 """
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterator, Mapping
 
 from lockproof import c_source
 
 _OPENER = {")": "(", "]": "["}
 _KEYWORDS = {"if", "while", "for", "switch", "return", "else", "do", "case", "sizeof"}
 _LEFT_ALONE = {"++", "--", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="}
+_DEFINE = re.compile(r"(?m)^[ \t]*#[ \t]*define[ \t]+(\w+)(\([^)]*\))?((?:.*\\\n)*.*)")
 
 
-def relax(text: str, fields: Collection[str]) -> str:
+def aliases(text: str, fields: Collection[str]) -> dict[str, bool]:
+    """The macros that stand for one of the fields, and whether each takes arguments."""
+    found = {}
+    for name, parameters, body in _DEFINE.findall(c_source.code_of(text)):
+        words = [token[0] for token in c_source.tokens(body.replace("\\\n", " "))]
+        while words[:1] == ["("] and words[-1] == ")":
+            words = words[1:-1]
+        is_member = len(words) > 2 and words[-1] in fields and words[-2] in ("->", ".")
+        if is_member and _operand_start([*words, ""], len(words) - 3) == 0:
+            found[name] = bool(parameters)
+    return found
+
+
+def _accesses(
+    words: list[str], fields: Collection[str], macros: Mapping[str, bool]
+) -> Iterator[tuple[int | None, int]]:
+    """The first and last token of each."""
+    for at, word in enumerate(words):
+        if word in fields and words[at - 1] in ("->", "."):
+            yield _operand_start(words, at - 2), at
+        elif word in macros and not macros[word]:
+            yield at, at
+        elif word in macros and words[at + 1] == "(":
+            end = at
+            while words[end + 1] in ("(", ","):
+                end = _expression_end(words, end + 2)
+            yield at, end + 1
+
+
+def relax(text: str, fields: Collection[str], macros: Mapping[str, bool] | None = None) -> str:
+    """`macros` are the fields' aliases. They may be assigned to, so each use is wrapped."""
+    macros = macros or {}
+    unwrapped = [it.span() for it in _DEFINE.finditer(text) if it[1] in macros]
+    unwrapped += [it.span() for it in re.finditer(r"(?m)^[ \t]*#[ \t]*(?:if|elif|undef).*", text)]
     tokens = list(c_source.tokens(text))
     words = [*(token[0] for token in tokens), ""]  # so that words[-1] is nothing
     edits: list[tuple[int, int, str]] = []
-    for at, word in enumerate(words):
-        if word not in fields or words[at - 1] not in ("->", "."):
+    for start, at in _accesses(words, fields, macros):
+        if not words[at] or any(begin <= tokens[at].start() < end for begin, end in unwrapped):
             continue
-        start = _operand_start(words, at - 2)
         if start is None or words[at + 1] in _LEFT_ALONE or words[start - 1] in ("++", "--"):
             continue
         if words[start - 1] == "&" and not _ends_a_value(words[start - 2]):

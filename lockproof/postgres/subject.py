@@ -1,6 +1,7 @@
 """Stages one of a tree's files, with the headers that it includes, as the code under test."""
 
 import re
+from collections import ChainMap
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
@@ -75,7 +76,7 @@ class Subject:
         fields = [*self.racy_fields]
         if check.tool == "genmc" or self.component is SINVAL:
             fields.append(self.component.racy_field)
-        texts = {name: _relaxed(name, text, fields) for name, text in texts.items()}
+        texts = _relaxed(texts, fields)
         if check.tool == "genmc":
             texts[self.component.file] = without_bounded_delays(texts[self.component.file])
             library = self._copies(int(defines["BACKENDS"]))
@@ -101,9 +102,14 @@ class Subject:
         return "\n".join(lines) + "\n"
 
 
-def _relaxed(name: str, text: str, fields: Collection[str]) -> str:
-    mentioned = "/storage/" in name and any(field in text for field in fields)
-    return racy.relax(text, fields) if mentioned else text
+def _relaxed(texts: Files, fields: Collection[str]) -> dict[str, str]:
+    def mentioning(words: Collection[str]) -> Files:
+        own = (it for it in texts.items() if "/storage/" in it[0])
+        return {name: text for name, text in own if any(word in text for word in words)}
+
+    macros = ChainMap(*(racy.aliases(text, fields) for text in mentioning(fields).values()))
+    using = mentioning([*fields, *macros])
+    return {**texts, **{name: racy.relax(text, fields, macros) for name, text in using.items()}}
 
 
 def _shrunk(texts: Files) -> dict[str, str]:
