@@ -62,8 +62,9 @@ def execute(job: Job, model: Model, config: tlc_config.Config, *flags: str) -> C
             f"-Xmx{CHECK_MEMORY * 2 // 3 >> 20}m",
             "-XX:+UseParallelGC",
             f"-XX:ParallelGCThreads={workers}",
-            # The optimising compiler costs a short run more than it saves.
-            *(["-XX:TieredStopAtLevel=1"] if job.check.seconds < 10 else []),
+            "-XX:+UseTransparentHugePages",
+            # The optimising compiler and a large nursery cost a short run more than they save.
+            *(["-XX:TieredStopAtLevel=1", "-Xmn64m"] if job.check.seconds < 10 else []),
             "-XX:-UsePerfData",
             "-Duser.language=en",
             f"-Djava.io.tmpdir={job.shell.folder}",
