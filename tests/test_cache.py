@@ -23,7 +23,9 @@ def check(copy, tmp_path):
     def run(*options, **env):
         env["XDG_CACHE_HOME"] = str(tmp_path / "cache")
         done = copy.run("check", CLAIM, "--json", "-", *options, env=env)
-        [result] = json.loads(done.stdout)["claims"][0]["checks"]
+        [result] = [
+            c for c in json.loads(done.stdout)["claims"][0]["checks"] if c["tier"] == "quick"
+        ]
         return result["verdict"], result["cached"]
 
     return run

@@ -48,7 +48,8 @@ def test_json_has_the_promised_fields_and_nothing_else_is_printed():
         "holds",
     )
     assert holds["statement"].startswith("A reader")
-    [check] = holds["checks"]
+    left_out, check = holds["checks"]
+    assert (left_out["tool"], left_out["verdict"]) == ("genmc", "not-run")
     assert (check["tool"], check["strength"], check["bounds"]["backends"]) == (
         "stepper",
         "exhaustive",
@@ -131,7 +132,7 @@ def test_mutate_fails_on_a_bug_that_is_missed_or_does_not_apply(copy):
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_leaves_no_child(ending):
     runner = psutil.Popen(
-        [sys.executable, "-m", "lockproof", "check", "lwlock/*", "--tool", "tlc", "--tier", "full"],
+        [sys.executable, "-m", "lockproof", "check", "lwlock/*", "--tool", "tlc", "--no-cache"],
         stderr=subprocess.PIPE,
         cwd=ROOT,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
