@@ -2,11 +2,12 @@
 
 import subprocess
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lockproof import c_source
-from lockproof.postgres import changes
+from lockproof.postgres import changes, conditionals
 from lockproof.postgres.backoff import without_bounded_delays
 
 SIMPLE = ["n += 1;", "n = (int[]){n, 2}[n & 1];", 'n += sizeof ";}";', "/* ; { */ n *= 3;", "f(n);"]
@@ -81,6 +82,63 @@ def test_a_change_counts_as_run_only_if_its_statement_or_its_macro_did():
     for reached, ran, unrun in (({0, 1}, [1], [9]), ({0, 2, 3}, [9], [])):
         reach = changes.reach(lines, {"f.c": new}, sites, reached)
         assert ([it.number for it in reach.ran], [it.number for it in reach.unrun]) == (ran, unrun)
+
+
+def preprocessed(text, *flags):
+    command = ["cc", "-E", "-P", "-DON", *flags, "-xc", "-"]
+    return subprocess.check_output(command, input=text, text=True)
+
+
+def left_out(text):
+    return conditionals.left_out({"f": text}, lambda files: preprocessed(files["f"], "-dM"))["f"]
+
+
+CONDITIONALS = [
+    "#ifdef ON\n{0}\n#endif",
+    "# ifndef ON /* #else */\n{0}\n#else\n{1}\n#endif",
+    "#if ON && \\\n 0\n{0}\n#elif ON\n{1}\n#else\nword\n#endif",
+    "{0}\n/*\n#if 0\n*/\n{1}",
+]
+
+
+@settings(max_examples=30)
+@given(
+    st.recursive(
+        st.just("word"),
+        lambda inner: st.builds(str.format, st.sampled_from(CONDITIONALS), inner, inner),
+        max_leaves=8,
+    )
+)
+def test_the_lines_left_out_are_those_that_the_compiler_never_sees(text):
+    words = {n for n, line in enumerate(text.split("\n"), 1) if line == "word"}
+    seen = set(map(int, preprocessed(text, "-Dword=__LINE__").split()))
+    assert words - left_out(text) == seen
+
+
+FOREIGN = OLD.replace("    n++;\n", "#ifdef OFF\n    n *= 2;\n#endif\n    n++;\n")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "ran", "unrun"),
+    [
+        (OLD, FOREIGN, [], ["#ifdef OFF", "n *= 2;"]),
+        (FOREIGN, OLD, [], ["#ifdef OFF", "n *= 2;"]),
+        (FOREIGN, FOREIGN.replace("OFF", "ON"), ["n *= 2;"], ["#ifdef OFF", "n *= 2;"]),
+        (OLD, OLD.replace("    n++;", "#if 0\n    n++;\n#endif"), ["n++;"], ["#if 0", "n++;"]),
+        (OLD, OLD.replace("(n)", "(n\n#if 0\n> 1\n#endif\n)"), ["if (n", ")"], ["#if 0", "> 1"]),
+        (
+            OLD,
+            OLD.replace("    n++;", "{\n    n++;\n#if 0\nn = 0;\n#endif\n}"),
+            [],
+            ["#if 0", "n = 0;"],
+        ),
+    ],
+)
+def test_code_under_a_false_if_never_counts_as_run(old, new, ran, unrun):
+    lines = changes.changed_lines("f.c", old, new, left_out(old), left_out(new))
+    sites = changes.sites_in({"f.c": new})
+    reach = changes.reach(lines, {"f.c": new}, sites, range(len(sites)))
+    assert ([it.text for it in reach.ran], [it.text for it in reach.unrun]) == (ran, unrun)
 
 
 def test_only_a_loop_that_counts_loses_its_delay():

@@ -61,6 +61,7 @@ def test_a_harmless_patch_passes_and_is_told_what_was_not_checked(postgres, tmp_
     words = " ".join(done.stdout.split())
     for said in (
         "GetNextLocalTransactionId",
+        "Some changed lines did not run",
         "as GenMC did not run",
         "stops following specs/sinval",
     ):
@@ -134,6 +135,15 @@ def test_a_patch_to_code_that_never_runs_gets_no_pass(postgres, tmp_path):
     done, found = review(postgres, tmp_path, patch, "--tool", "stepper")
     assert done.returncode == 3
     assert "touches nothing that is checked" in found["conclusion"]
+
+
+def test_a_patch_for_another_platform_gets_no_pass(postgres, tmp_path):
+    foreign = ("\tif (needSig)", "#ifdef _WIN32\n\tneedSig = NULL;\n#endif\n\tif (needSig)")
+    patch = saved(tmp_path, diff_of(postgres, foreign, file=SINVALADT_C))
+    done, found = review(postgres, tmp_path, patch, "--tool", "stepper")
+    assert done.returncode == 3
+    assert "an #if leaves out of this build" in done.stdout
+    assert found["unrun_lines"] == found["changed_lines"][:2]
 
 
 def test_a_patch_that_does_not_compile_is_refused(postgres, tmp_path):

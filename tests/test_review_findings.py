@@ -7,7 +7,7 @@ from patching import SUITE, diff_of, outcomes, review, saved
 from support import ROOT, Quiet, needs_genmc
 
 from lockproof.adapters.c_program import include_flags
-from lockproof.model import Verdict
+from lockproof.model import Verdict, checks_of
 from lockproof.paths import write_files
 from lockproof.pool import Options, Pool
 from lockproof.postgres.request import Request
@@ -173,6 +173,22 @@ def cases(table):
 def test_a_bug_is_found_by_name(postgres, tmp_path, edits, check, broken):
     [outcome] = outcomes(postgres, tmp_path, [diff_for(postgres, edits, check)], check)
     assert outcome.violation_of(broken), outcome
+
+
+@pytest.mark.parametrize(
+    ("protocol", "statement"),
+    [("postgres", "PGSemaphoreUnlock(waiter->sem)"), ("postgres-sinval", "segP->maxMsgNum = max")],
+)
+def test_a_side_effect_in_an_assert_fails_each_production_build(
+    postgres, tmp_path, protocol, statement
+):
+    diff = diff_for(postgres, [(f"{statement};", f"Assert(({statement}, true));")], protocol)
+    bare = [it.id for it in checks_of(SUITE.claims) if it.id.startswith(f"{protocol}/no-asserts-")]
+    asserting, *found = outcomes(
+        postgres, tmp_path, [diff], bare[0].replace("no-asserts-", ""), *bare
+    )
+    assert asserting.others is Verdict.HOLDS
+    assert [name for name, it in zip(bare, found, strict=True) if not it.violations] == []
 
 
 @pytest.mark.slow

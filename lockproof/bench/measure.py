@@ -1,6 +1,5 @@
 """Builds each lock twice, to time it and to count, and runs harness/bench/main.c on it."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -11,6 +10,7 @@ from lockproof.mutation.operators import POSTGRES_UPDATE
 from lockproof.paths import write_files
 from lockproof.pool import Pool
 from lockproof.postgres import facts, headers
+from lockproof.postgres.subject import without_assertions
 from lockproof.postgres.tree import LWLOCK_C, Tree
 from lockproof.process import Shell
 
@@ -53,10 +53,7 @@ def own_locks(suite: Suite) -> list[Lock]:
 
 
 def real_lock(suite: Suite, tree: Tree, pool: Pool) -> Lock:
-    """As a production build has it, with no assertions."""
-    own = dict(headers.with_generated(tree, pool))
-    config = "src/include/pg_config.h"
-    own[config] = re.sub("#define USE_ASSERT_CHECKING.*", "", own[config])
+    own = without_assertions(headers.with_generated(tree, pool))
     own[LWLOCK_C] = POSTGRES_UPDATE.sub(r"COUNTED(\g<0>)", own[LWLOCK_C])
     files = {f"tree/{name}": text for name, text in own.items()}
     files |= {**suite.files, "tree_facts.h": facts.header(own, LWLOCK_C)}

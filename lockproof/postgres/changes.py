@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 
 from lockproof import c_source
 from lockproof.model import Files
+from lockproof.postgres.conditionals import CONDITIONAL
 
 
 @dataclass(frozen=True, order=True)
@@ -17,6 +18,13 @@ class Line:
     text: str
     removed: bool = False
     function: str = ""
+    left_out: bool = False  # by an #if
+
+    @property
+    def only_encloses(self) -> bool:
+        """A brace or an #if, which stands beside code that runs whatever the patch put in it."""
+        words = {token[0] for token in c_source.tokens(self.text)}
+        return words <= {"{", "}"} or CONDITIONAL.match(self.text) is not None
 
     @property
     def where(self) -> str:
@@ -38,7 +46,7 @@ class Site:
 class Reach:
     ran: Sequence[Line] = ()
     unrun: Sequence[Line] = ()
-    declarations: Sequence[Line] = ()  # outside any function, and no macro that is in use
+    declarations: Sequence[Line] = ()  # and other lines that do nothing by themselves
 
 
 def _function_of(text: str) -> dict[int, str]:
@@ -52,14 +60,16 @@ def _function_of(text: str) -> dict[int, str]:
     }
 
 
-def changed_lines(file: str, old: str, new: str) -> list[Line]:
-    """Comments and white space are no change."""
+def changed_lines(
+    file: str, old: str, new: str, was_out: Collection[int] = (), is_out: Collection[int] = ()
+) -> list[Line]:
+    """Comments and white space are no change. Being left out by an #if, or let in, is one."""
 
-    def code(text: str) -> list[tuple[int, str]]:
+    def code(text: str, out: Collection[int]) -> list[tuple[int, tuple[str, bool]]]:
         lines = enumerate(c_source.code_of(text).split("\n"), 1)
-        return [(number, "".join(line.split())) for number, line in lines if line.strip()]
+        return [(n, ("".join(line.split()), n in out)) for n, line in lines if line.strip()]
 
-    was, now = code(old), [*code(new), (new.count("\n") + 1, "")]
+    was, now = code(old, was_out), [*code(new, is_out), (new.count("\n") + 1, ("", False))]
     matcher = difflib.SequenceMatcher(
         None, [it for _, it in was], [it for _, it in now[:-1]], False
     )
@@ -67,16 +77,20 @@ def changed_lines(file: str, old: str, new: str) -> list[Line]:
     old_functions, functions = _function_of(old), _function_of(new)
     found = []
     for kind, old_start, old_end, start, end in matcher.get_opcodes():
-        if kind == "delete":
-            found += [
-                Line(file, now[start][0], old_lines[n - 1].strip(), True, old_functions.get(n, ""))
-                for n, _ in was[old_start:old_end]
-            ]
-        elif kind != "equal":
-            found += [
-                Line(file, n, new_lines[n - 1].strip(), False, functions.get(n, ""))
-                for n, _ in now[start:end]
-            ]
+        if kind == "equal":
+            continue
+        added = [
+            Line(file, n, new_lines[n - 1].strip(), False, functions.get(n, ""), out)
+            for n, (_, out) in now[start:end]
+        ]
+        # A new line stands for those that it replaces, if it is compiled just as they were.
+        replaced = {line.left_out for line in added if not line.only_encloses}
+        found += [
+            Line(file, now[start][0], old_lines[n - 1].strip(), True, old_functions.get(n, ""), out)
+            for n, (_, out) in was[old_start:old_end]
+            if out not in replaced
+        ]
+        found += added
     return found
 
 
@@ -131,11 +145,15 @@ def reach(
     lines: Sequence[Line], files: Files, sites: Sequence[Site], reached: Collection[int]
 ) -> Reach:
     live = _lines_of_live_macros(files, {name for n in reached for name in sites[n].names})
-    ran, unrun, declarations = [], [], []
+    ran: list[Line] = []
+    unrun: list[Line] = []
+    declarations: list[Line] = []
     for line in lines:
-        if (site := site_of(line, sites)) in reached or (line.file, line.number) in live:
-            ran.append(line)
-        elif site is not None:
+        if line.left_out:
+            unrun.append(line)
+        elif (site := site_of(line, sites)) in reached or (line.file, line.number) in live:
+            (declarations if line.only_encloses else ran).append(line)
+        elif site is not None and not CONDITIONAL.match(line.text):
             unrun.append(line)
         else:
             declarations.append(line)

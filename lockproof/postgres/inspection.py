@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from lockproof import c_source
 from lockproof.adapters import c_program, inputs, stepper
@@ -11,7 +11,7 @@ from lockproof.errors import InputError, ToolError
 from lockproof.model import Check, Files
 from lockproof.paths import write_files
 from lockproof.pool import Pool
-from lockproof.postgres import facts
+from lockproof.postgres import conditionals, facts
 from lockproof.postgres.subject import LIBRARY, Component, Names, Subject
 from lockproof.process import Shell
 
@@ -35,15 +35,36 @@ def could_differ(component: Component, one: Files, other: Files) -> bool:
     return facts.header(one, component.file) != facts.header(other, component.file)
 
 
+def _flags(component: Component) -> list[str]:
+    return [*c_program.include_flags("stepper", component.follows), *component.sources.flags]
+
+
+def _stage(component: Component, tree: Files, harness: Files, pool: Pool) -> Shell:
+    files = {**harness, **{f"tree/{n}": text for n, text in tree.items()}}
+    files[LIBRARY] = component.library()
+    shell = Shell(pool.folder("inspect"), SECONDS, pool.options.echo)
+    needed = inputs.of_c(files, [LIBRARY], _flags(component))
+    write_files(shell.folder, {name: files[name] for name in needed})
+    return shell
+
+
+def left_out(subject: Subject, names: Collection[str], pool: Pool) -> conditionals.LeftOut:
+    """For those of the named files that the subject compiles."""
+
+    def macros_after(texts: Files) -> str:
+        shell = _stage(subject.component, subject.changed(texts).compiled, subject.harness, pool)
+        command = [*pool.worker.tool("stepper").command, *_flags(subject.component)]
+        return shell.must_run([*command, "-E", "-dM", LIBRARY], memory=CHECK_MEMORY)
+
+    files = {name: subject.compiled[name] for name in names if name in subject.compiled}
+    return conditionals.left_out(files, macros_after)
+
+
 def inspect(component: Component, tree: Files, suite: Files, pool: Pool) -> Subject:
     if component.file not in tree:
         raise InputError(f"the tree has no {component.file}")
     harness = {**suite, "tree_facts.h": facts.header(tree, component.file)}
-    files = {**harness, **{f"tree/{n}": text for n, text in tree.items()}}
-    files[LIBRARY] = component.library()
-    flags = [*c_program.include_flags("stepper", component.follows), *component.sources.flags]
-    shell = Shell(pool.folder("inspect"), SECONDS, pool.options.echo)
-    write_files(shell.folder, {name: files[name] for name in inputs.of_c(files, [LIBRARY], flags)})
+    shell, flags = _stage(component, tree, harness, pool), _flags(component)
     compiler = [*pool.worker.tool("stepper").command, *_STRICT]
 
     def compiled(*arguments: str) -> str:
@@ -66,9 +87,9 @@ def inspect(component: Component, tree: Files, suite: Files, pool: Pool) -> Subj
     }
     before, marker, after = compiled("-E", LIBRARY).partition(f'# 1 "tree/{component.file}" 1\n')
     by_file = _text_by_file(before + marker + after)
-    own = {name.removeprefix("tree/"): files[name] for name in by_file if name.startswith("tree/")}
+    own = [name.removeprefix("tree/") for name in by_file if name.startswith("tree/")]
     names = _names(symbols, by_file.pop(f"tree/{component.file}"), by_file, declared=before)
-    return Subject(component, harness, own, names)
+    return Subject(component, harness, {name: tree[name] for name in own}, names)
 
 
 def _words(texts: Iterable[str]) -> set[str]:

@@ -9,6 +9,7 @@ from lockproof.errors import InputError, ToolError
 from lockproof.model import Check, Claim, Files, Program, Suite, Tier, Verdict, checks_of
 from lockproof.pool import Pool, Task, longest_first
 from lockproof.postgres import changes, headers, inspection
+from lockproof.postgres.conditionals import LeftOut
 from lockproof.postgres.request import Request, Trees
 from lockproof.postgres.subject import COMPONENTS, Component, Subject
 from lockproof.results import ClaimResult, Outcome, judge
@@ -117,11 +118,7 @@ class Reviewer:
         self._prepare()
         compiled = {n: text for it in self._after.values() for n, text in it.compiled.items()}
         patched = {name: compiled[name] for name in trees.touched if name in compiled}
-        changed = [
-            line
-            for name, text in patched.items()
-            for line in changes.changed_lines(name, trees.before.read(name) or "", text)
-        ] if trees.before else []  # fmt: skip
+        changed = list(self._changed(patched))
         claims = [claim for it in self._after for claim in claims_of(self._suite, it)]
         checks = list(filter(self._pool.options.selects, checks_of(claims)))
         cut_short = self._check(checks, keep_going)
@@ -159,6 +156,21 @@ class Reviewer:
                 first = checks_of(claims_of(self._suite, component))[0]
                 inspection.require_link(new, first, pool)
                 self._after[component] = new
+
+    def _changed(self, patched: Files) -> Iterator[changes.Line]:
+        if before := self._trees.before:
+            was, now = self._left_out(self._before, patched), self._left_out(self._after, patched)
+            for name, text in patched.items():
+                old = before.read(name) or ""
+                yield from changes.changed_lines(name, old, text, was.get(name, ()), now[name])
+
+    def _left_out(self, subjects: Mapping[Component, Subject], files: Files) -> LeftOut:
+        """A header's line is left out only if neither file has it."""
+        found: dict[str, frozenset[int]] = {}
+        for subject in subjects.values():
+            for name, lines in inspection.left_out(subject, files, self._pool).items():
+                found[name] = found.get(name, lines) & lines
+        return found
 
     def task(self, check: Check) -> Task:
         return self._tasks([check], before=False)[0]
@@ -211,7 +223,7 @@ class Reviewer:
         def enough(task: Task) -> bool:
             found = changes.reach(lines, files, sites, reached)
             wanted = [*found.unrun, *([] if found.ran or reached else found.declarations)]
-            return not any(f"tree/{line.file}" in task.files for line in wanted)
+            return not any(f"tree/{it.file}" in task.files for it in wanted if not it.left_out)
 
         tasks = [
             replace(

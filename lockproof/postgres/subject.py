@@ -15,6 +15,7 @@ from lockproof.postgres.backoff import without_bounded_delays
 from lockproof.postgres.tree import LWLOCK_C, SINVALADT_C
 
 LIBRARY = "library.c"
+NO_ASSERTS = "no-asserts"  # as a check's variant
 _RING = "MAXNUMMESSAGES"
 _SIZES = f"{_RING}|MSGNUMWRAPAROUND|CLEANUP_MIN|CLEANUP_QUANTUM|SIG_THRESHOLD|WRITE_QUANTUM"
 
@@ -70,6 +71,8 @@ class Subject:
         assert isinstance(program, Program)
         defines, sources = program.scenario.defines, self.component.sources
         texts, library = dict(self.compiled), self.component.library()
+        if program.variant == NO_ASSERTS:
+            texts = without_assertions(texts)
         if "LP_SINVAL_RING" in defines:
             texts = _shrunk(texts)
         # The stepper switches backends only round an operation. lwWaiting is always next to one.
@@ -100,6 +103,12 @@ class Subject:
             f"#define AS_BACKEND(me, name, ...) ({''.join(choices)}name##_copy0 __VA_ARGS__)"
         )
         return "\n".join(lines) + "\n"
+
+
+def without_assertions(texts: Files) -> dict[str, str]:
+    """As a production build has them."""
+    config = "src/include/pg_config.h"
+    return {**texts, config: re.sub("#define USE_ASSERT_CHECKING.*", "", texts[config])}
 
 
 def _relaxed(texts: Files, fields: Collection[str]) -> dict[str, str]:

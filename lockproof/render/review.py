@@ -51,7 +51,8 @@ def conclusion(review: Review, undecided: bool) -> str:
         return "The patch touches nothing that is checked. This is not a pass."
     if undecided:
         return "Some checks gave no verdict. This is not a pass."
-    return "No violation was found, within the bounds of these checks."
+    partly = " Some changed lines did not run." if review.reach and review.reach.unrun else ""
+    return f"No violation was found, within the bounds of these checks.{partly}"
 
 
 def verdict_word(result: ClaimResult) -> str:
@@ -130,8 +131,10 @@ def gaps(review: Review) -> Iterator[tuple[str, Sequence[str]]]:
         yield "Patched files that no check compiles:", files
     if hidden:
         yield "Patched files that the harness replaces with its own:", hidden
-    if review.reach and review.reach.unrun:
-        yield "Changed lines that no scenario ran:", _spans(review.reach.unrun)
+    if left_out := [line for line in review.changed if line.left_out]:
+        yield "Changed lines that an #if leaves out of this build:", _spans(left_out)
+    if review.reach and (unrun := [line for line in review.reach.unrun if not line.left_out]):
+        yield "Changed lines that no scenario ran:", _spans(unrun)
     if review.assembly:
         yield "Inline assembly, which no checker understands:", _spans(review.assembly)
     if review.cut_short:
