@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 from patching import SUITE, diff_of, outcomes, review, saved
+from review_bugs import HARMLESS, HISTORY, OTHERS, within
 from support import ROOT, Quiet, needs_genmc
 
 from lockproof.adapters.c_program import include_flags
@@ -16,145 +17,7 @@ from lockproof.postgres.subject import COMPONENTS
 from lockproof.postgres.tree import LWLOCK_C, SINVALADT_C
 
 REPAIR = ROOT / "patches/overcount-repaired.patch"
-HELD = "(pg_atomic_read_u32(&lock->state) & LW_VAL_EXCLUSIVE)"
 PROC_H, PROC_C = "src/include/storage/proc.h", "src/backend/storage/lmgr/proc.c"
-
-
-def after(anchor, old, new):
-    """Replaces the first `old` that follows the anchor."""
-
-    def replacement(text):
-        start = text.index(anchor)
-        span = text[start : text.index(old, start) + len(old)]
-        return span, span.removesuffix(old) + new
-
-    return replacement
-
-
-def builtin_swap(function, model):
-    swap = "__atomic_compare_exchange_n(&lock->state.value, &old_state, desired_state, false, "
-    return [
-        after(f"\n{function}(", "pg_atomic_compare_exchange_u32(&lock->state,", "SWAP("),
-        ("#define LW_VAL_SHARED", f"#define SWAP(...) {swap}{model}, 0)\n#define LW_VAL_SHARED"),
-    ]
-
-
-def without_spinlock(function):
-    return [
-        after(f"\n{function}(", f"SpinLock{call}(&segP->msgnumLock);", "")
-        for call in ("Acquire", "Release")
-    ]
-
-
-# By the commit that fixed each: its file, its edits, a check that finds it, and as what.
-HISTORY = {
-    "37de8de9e33": (
-        [after("\nLWLockWakeup(", "pg_write_barrier();", "")],
-        "postgres/genmc-rc11-queues-again",
-        "NoDataRace",
-    ),
-    "82d4b262d96": (
-        [
-            after(
-                "\nLWLockWakeup(",
-                "if (waiter->lwWaitMode != LW",
-                "wokeup_somebody = true;\nif (waiter->lwWaitMode != LW",
-            )
-        ],
-        "postgres/stepper-x-wx-x-p3",
-        "NoLostWakeup",
-    ),
-    "e0d97d77bf0": (
-        [
-            after(
-                "\nLWLockWaitForVar(",
-                "pg_atomic_fetch_or_u32(&lock->state, LW_FLAG_RELEASE_OK);",
-                "",
-            )
-        ],
-        "postgres/stepper-clear-var-after-wakeup-p3",
-        "NoMissedUpdate",
-    ),
-    "7039760114d": (
-        [
-            after("\nLWLockWaitForVar(", "LW_FLAG_RELEASE_OK);", "LW_FLAG_RELEASE_OK); /*2*/"),
-            after("/*2*/", "mustwait = ", f"mustwait = {HELD} || "),
-        ],
-        "postgres/stepper-update-var",
-        "NoMissedUpdate",
-    ),
-    "5882ca66868": (
-        builtin_swap("LWLockAttemptLock", "__ATOMIC_RELEASE"),
-        "postgres/genmc-rc11-x-x",
-        "MutualExclusion",
-    ),
-    "213c7df0337": (
-        builtin_swap("LWLockWakeup", "__ATOMIC_ACQUIRE"),
-        "postgres/genmc-rc11-x-x",
-        "NoDataRace",
-    ),
-    "dab421d2f0c-writer": (
-        without_spinlock("SIInsertDataEntries"),
-        "postgres-sinval/genmc-rc11-send-receive",
-        "NoDataRace",
-    ),
-    "dab421d2f0c-reader": (
-        without_spinlock("SIGetDataEntries"),
-        "postgres-sinval/genmc-rc11-send-receive",
-        "NoDataRace",
-    ),
-    "dc02a4814a9": (
-        [
-            after(
-                "\nSIInsertDataEntries(",
-                "SICleanupQueue(true, nthistime);\n\t\t\telse",
-                "SICleanupQueue(true, nthistime);",
-            )
-        ],
-        "postgres-sinval/stepper-two-writers",
-        "NoLostMessage",
-    ),
-}
-# 81f77389532 changed this, and it did no harm.
-HARMLESS = [after("new_release_ok)\n", "is_empty(&lock->waiters)", "is_empty(&wakeup)")]
-
-OTHERS = {
-    "interrupts-stay-off": (
-        [after("\nLWLockConditionalAcquire(", "RESUME_INTERRUPTS();", "")],
-        "postgres/stepper-every-call-p3",
-        "HeldLocksAreTracked",
-    ),
-    "absorbed-post-is-kept": (
-        [("while (extraWaits-- > 0)", "while (extraWaits-- > 1)")],
-        "postgres/stepper-stray-second-lock",
-        "PostsBalance",
-    ),
-    "loops": (
-        [("if (check_waiters)", "while (*(volatile bool *) &check_waiters) {} if (0)")],
-        "postgres/stepper-x-s",
-        "NoCrash",
-    ),
-    "crashes": (
-        [("LWLockWakeup(lock);", "LWLockWakeup(NULL);")],
-        "postgres/stepper-x-s",
-        "NoCrash",
-    ),
-    "eats-memory": (
-        [("LWLockWakeup(lock);", "for (;;) *(volatile char *) malloc(1 << 24) = 1;")],
-        "postgres/stepper-x-s",
-        "NoCrash",
-    ),
-    "signals-nobody": (
-        [("SendProcSignal(his_pid,", "SendProcSignal(his_pid + 9,")],
-        "postgres-sinval/stepper-long-run",
-        "LaggardsAreSignalled",
-    ),
-    "wraps-off-the-ring": (
-        [("(MAXNUMMESSAGES * 262144)", "(MAXNUMMESSAGES * 16 + 1)")],
-        "postgres-sinval/stepper-real-size",
-        "NoLostMessage",
-    ),
-}
 
 
 def diff_for(tree, edits, check):
@@ -253,7 +116,7 @@ if (!mustwait)"""
     diffs = [
         diff_of(
             postgres,
-            after("\nLWLockAcquire(", "if (!mustwait)", backoff),
+            within("LWLockAcquire", "if (!mustwait)", backoff),
             *((name, name.lower()) for name in ("LWLockWakeup", "LWLockQueueSelf")),
             *(("_u32(", "_u64("), ("uint32\t\told", "uint64 old"), ("uint32\t\tdes", "uint64 des")),
             ("((uint32) 1 << 31)", "((uint64) 1 << 50)"),
@@ -296,7 +159,7 @@ def test_a_deliberate_race_is_reported_at_its_line_until_it_is_declared(postgres
     note = "lock->last = MyProcNumber;"
     diffs = [
         diff_of(
-            postgres, after("\nLWLockAcquire(", "HOLD_INTERRUPTS();", f"HOLD_INTERRUPTS(); {note}")
+            postgres, within("LWLockAcquire", "HOLD_INTERRUPTS();", f"HOLD_INTERRUPTS(); {note}")
         ),
         diff_of(
             postgres,

@@ -10,7 +10,6 @@
  */
 #ifdef MESSAGES_ARE_WORDS
 #define SharedInvalidationMessage uint64
-#define NUMBER_IN(message) (message)
 
 static inline void *copy_messages(void *to, const void *from, size_t bytes)
 {
@@ -20,8 +19,6 @@ static inline void *copy_messages(void *to, const void *from, size_t bytes)
     return to;
 }
 #define memcpy copy_messages
-#else
-#define NUMBER_IN(message) (message).cc.hashValue
 #endif
 
 #include "storage/ipc.h"

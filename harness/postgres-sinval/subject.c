@@ -18,6 +18,35 @@ lp_sinval queue;
 #define SEND_BUFFER
 #endif
 
+#ifdef MESSAGES_ARE_WORDS
+#define message_for(number) (number)
+#define number_in(message) (*(message))
+#else
+/* Of the kind that has no padding, so that a copy of a part shows. */
+static SharedInvalidationMessage message_for(uint32 number)
+{
+    union {
+        uint32 words[sizeof(SharedInvalidationMessage) / sizeof(uint32)];
+        SharedInvalidationMessage message;
+    } made;
+
+    for (size_t i = 0; i < lengthof(made.words); i++)
+        made.words[i] = ~number * 0x01010101;
+    made.message.cc.hashValue = number;
+    made.message.id = SHAREDINVALSMGR_ID;
+    return made.message;
+}
+
+static uint32 number_in(const SharedInvalidationMessage *message)
+{
+    SharedInvalidationMessage whole = message_for(message->cc.hashValue);
+
+    ORACLE(NoLostMessage, !memcmp(message, &whole, sizeof whole),
+           "a backend got a message that nobody sent");
+    return message->cc.hashValue;
+}
+#endif
+
 static void attach(int b)
 {
 #if defined(TREE_HAS_SharedInvalShmemCallbacks)
@@ -71,10 +100,8 @@ void lp_SendSharedInvalidMessages(lp_sinval *unused, const lp_sinval_message *me
     engine_act_as(me);
     callers[me].hooks = hooks;
     ORACLE(Unsupported, count <= LONGEST_SEND, "the send is too long for the harness");
-    for (size_t i = 0; i < count; i++) {
-        batch[i] = (SharedInvalidationMessage){0};
-        NUMBER_IN(batch[i]) = (uint32)messages[i];
-    }
+    for (size_t i = 0; i < count; i++)
+        batch[i] = message_for((uint32)messages[i]);
     AS_BACKEND(me, SIInsertDataEntries, (batch, (int)count));
 }
 
@@ -99,7 +126,7 @@ void lp_ReceiveSharedInvalidMessages(lp_sinval *unused, const lp_sinval_hooks *h
         if (count < 0)
             hooks->reset(hooks->context, me);
         for (int i = 0; i < count; i++)
-            hooks->invalidate(hooks->context, me, NUMBER_IN(batch[i]));
+            hooks->invalidate(hooks->context, me, number_in(&batch[i]));
     } while (count == LP_SINVAL_READ_BATCH);
     if (port_exchange(&queue.slot[me].catchupInterruptPending, false, ORDER_ACQUIRE))
         AS_BACKEND(me, SICleanupQueue, (false, 0));

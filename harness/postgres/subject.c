@@ -2,7 +2,7 @@
 #include "prelude.h"
 
 #include "processes.h"
-#include "subject.h"
+#include "tree_subject.h"
 
 static lp_semaphore semaphores[BACKENDS];
 static LWLock locks[LOCKS];
@@ -33,6 +33,30 @@ static void track(int me, int lock, int change)
     ORACLE(HeldLocksAreTracked, (InterruptHoldoffCount > 0) == any,
            "interrupts are held off with no lock, or allowed under one");
 }
+
+void subject_release_all(int me)
+{
+    /* Error recovery has zeroed the count by then, and LWLockReleaseAll must leave it so. */
+    InterruptHoldoffCount = 0;
+    LWLockReleaseAll();
+    memset(holds[me], 0, sizeof holds[me]);
+    track(me, 0, 0);
+}
+
+bool subject_holds_in_mode(int lock, subject_mode mode)
+{
+    return LWLockHeldByMeInMode(&locks[lock], postgres_mode(mode));
+}
+
+bool subject_holds_any(int first_lock, int count)
+{
+#ifdef TREE_HAS_LWLockAnyHeldByMe
+    return LWLockAnyHeldByMe(&locks[first_lock], count, sizeof *locks);
+#else
+    return count > 0 &&
+           (LWLockHeldByMe(&locks[first_lock]) || subject_holds_any(first_lock + 1, count - 1));
+#endif
+}
 #else
 #define track(me, lock, change) ((void)0)
 #endif
@@ -57,10 +81,17 @@ const void *subject_lock(int lock)
     return &locks[lock];
 }
 
+bool subject_acquire_at_once(int me, int lock, subject_mode mode)
+{
+    bool at_once = AS_BACKEND(me, LWLockAcquire, (&locks[lock], postgres_mode(mode)));
+
+    track(me, lock, 1);
+    return at_once;
+}
+
 void subject_acquire(int me, int lock, subject_mode mode)
 {
-    AS_BACKEND(me, LWLockAcquire, (&locks[lock], postgres_mode(mode)));
-    track(me, lock, 1);
+    subject_acquire_at_once(me, lock, mode);
 }
 
 bool subject_conditional_acquire(int me, int lock, subject_mode mode)

@@ -39,8 +39,7 @@ class Component:
         return Sources(LIBRARY, f"{own}/subject.c", flags, f"{own}/view.c")
 
     def library(self) -> str:
-        postlude = '#include "postlude.h"\n' * (self is SINVAL)
-        return f'#include "prelude.h"\n#include "tree/{self.file}"\n{postlude}'
+        return f'#include "prelude.h"\n#include "tree/{self.file}"\n#include "postlude.h"\n'
 
 
 LWLOCK = Component("postgres", "lwlock", LWLOCK_C, "lwWaiting")
