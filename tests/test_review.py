@@ -160,5 +160,20 @@ def test_a_patch_that_reads_a_setting_from_elsewhere_gets_no_pass(postgres, tmp_
     assert "enableFsync" in done.stderr
 
 
+def test_a_patch_to_a_public_calls_parameters_gets_no_pass(postgres, tmp_path):
+    more = ("uint64 *newval)", "uint64 *newval, uint32 event)")
+    diffs = [diff_of(postgres, more, file=it) for it in (LWLOCK_C, "src/include/storage/lwlock.h")]
+    done = lockproof("review", "--postgres", postgres, saved(tmp_path, *diffs))
+    assert done.returncode == 3
+    assert "public calls changed" in done.stderr and "LWLockWaitForVar" in done.stderr
+
+
+def test_a_patch_that_needs_more_than_a_stand_in_has_gets_no_pass(postgres, tmp_path):
+    needy = ("finish_spin_delay(&delayStatus)", "set_spins_per_delay(DEFAULT_SPINS_PER_DELAY)")
+    done = lockproof("review", "--postgres", postgres, saved(tmp_path, diff_of(postgres, needy)))
+    assert done.returncode == 3
+    assert "stand-ins" in done.stderr and "set_spins_per_delay" in done.stderr
+
+
 def test_a_racy_field_that_the_code_does_not_have_is_refused(postgres):
     assert_refused(lockproof("review", "--postgres", postgres, "--racy", "nosuch"), "--racy nosuch")

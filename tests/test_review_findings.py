@@ -101,6 +101,29 @@ def test_lwwaiting_may_be_assigned_through_a_macro(postgres, tmp_path):
     assert outcome.others is Verdict.HOLDS, outcome
 
 
+@pytest.mark.parametrize("tool", ["stepper", pytest.param("genmc-rc11", marks=needs_genmc)])
+def test_a_wider_wait_event_and_a_use_of_shmemlock_pass(postgres, tmp_path, tool):
+    naming = "lock->tranche = tranche_id;"
+    diffs = [
+        diff_of(
+            postgres, (naming, f"SpinLockAcquire(ShmemLock); {naming} SpinLockRelease(ShmemLock);")
+        ),
+        diff_of(postgres, ("uint32\t\twait_event_info", "uint64 wait_event_info"), file=PROC_H),
+        diff_of(postgres, ("uint32", "uint64"), file="src/include/utils/wait_event.h"),
+    ]
+    [outcome] = outcomes(postgres, tmp_path, diffs, f"postgres/{tool}-x-s")
+    assert (outcome.others, outcome.violations) == (Verdict.HOLDS, ())
+
+
+def test_a_wait_that_gives_up_after_a_billion_spins_does_not_pass(postgres, tmp_path):
+    loop = "while (old_state & LW_FLAG_LOCKED)"
+    impatient = f"int spins = 0; {loop} if (++spins > 1000000000) return; else"
+    diff = diff_of(postgres, (loop, impatient))
+    [outcome] = outcomes(postgres, tmp_path, [diff], "postgres/stepper-x-s")
+    assert outcome.others is Verdict.UNKNOWN
+    assert "counts its spins" in outcome.detail
+
+
 def test_a_lost_wakeup_is_found_in_15(postgres15, tmp_path):
     diff = diff_of(postgres15, ("if (check_waiters)", "if (check_waiters && mode == LW_SHARED)"))
     [outcome] = outcomes(postgres15, tmp_path, [diff], "postgres/stepper-x-s")

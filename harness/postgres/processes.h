@@ -17,7 +17,7 @@ static struct {
     PGPROC *proc;
     int number, pid;
     uint32 holdoffs, critical_sections;
-    uint32 *wait_event;
+    __typeof__(my_wait_event_info) wait_event;
 } processes[BACKENDS];
 
 PGPROC **process_proc(void)
@@ -45,7 +45,7 @@ volatile uint32 *process_critical_sections(void)
     return &processes[engine_me()].critical_sections;
 }
 
-uint32 **process_wait_event(void)
+__typeof__(my_wait_event_info) *process_wait_event(void)
 {
     return &processes[engine_me()].wait_event;
 }

@@ -11,6 +11,12 @@ static LWLock locks[LOCKS];
 static _Atomic uint64 variables[LOCKS];
 #define VARIABLE(lock) ((void *)&variables[lock])
 
+#ifdef TREE_HAS_ShmemLock
+/* In some trees LWLockInitialize looks up the tranche's name, which can take this. */
+static slock_t shmem_lock;
+slock_t *ShmemLock = &shmem_lock;
+#endif
+
 static LWLockMode postgres_mode(subject_mode mode)
 {
     return mode == MODE_SHARED ? LW_SHARED : LW_EXCLUSIVE;

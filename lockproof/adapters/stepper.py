@@ -21,7 +21,7 @@ SECTIONS = ("-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections")
 
 LIMITS = {
     "states": "the search outgrew its table of states",
-    "steps": "a schedule grew past the longest that the search follows",
+    "steps": "a schedule grew past the longest that is followed, as when a loop counts its spins",
     "memory": "out of memory",
     "busy-wait": "a loop waits without a spin delay, which a bounded search cannot follow",
     "diverged": "the schedule does not fit this code",

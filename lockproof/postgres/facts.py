@@ -6,7 +6,12 @@ from lockproof import c_source
 from lockproof.model import Files
 
 PROC_C = "src/backend/storage/lmgr/proc.c"
-_FEATURES = ("SharedInvalShmemCallbacks", "CreateSharedInvalidationState", "LWLockAnyHeldByMe")
+_FEATURES = (
+    "SharedInvalShmemCallbacks",
+    "CreateSharedInvalidationState",
+    "LWLockAnyHeldByMe",
+    "ShmemLock",
+)
 
 _FIELD = r"(?:\b(?:MyProc|proc)->|\bprocs\[i\]\.)(?P<field>\w+)"
 _CONSTANT = r"(?P<value>-?(?:\d\w*|[A-Z][A-Z_0-9]+|Invalid\w+|true|false|i))"

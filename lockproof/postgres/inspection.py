@@ -79,7 +79,11 @@ def inspect(component: Component, tree: Files, suite: Files, pool: Pool) -> Subj
         causes = "\n".join(errors[:5]) or done.tail()
         raise InputError(f"{component.file} does not compile:\n{causes}")
 
-    compiled("-fno-common", "-c", LIBRARY, "-o", "library.o")
+    try:
+        compiled("-fno-common", "-c", LIBRARY, "-o", "library.o")
+    except ToolError as error:
+        cause = "needs more than the stand-ins for atomics.h, s_lock.h and a process have"
+        raise ToolError(f"{component.name} compiles, but {cause}. {error}") from error
     symbols = {
         name: kind
         for name, kind, *_ in map(str.split, shell.must_run(["nm", "-P", "library.o"]).splitlines())
@@ -132,4 +136,5 @@ def require_link(subject: Subject, check: Check, pool: Pool) -> None:
         )
     except ToolError as error:
         name = subject.component.name
-        raise ToolError(f"{name} needs more of a server than the harness has. {error}") from error
+        causes = "Either its public calls changed, or it needs more of a server"
+        raise ToolError(f"the harness cannot call {name}. {causes}. {error}") from error
