@@ -84,6 +84,19 @@ def functions(text: str) -> list[Function]:
     return found
 
 
+def structs(text: str) -> Iterator[tuple[str, slice]]:
+    """The tag of each struct or union defined at file scope, and its body with the braces."""
+    all_tokens = _code_tokens(text)
+    words, at = [token[0] for token in all_tokens], 2
+    while at < len(words):
+        if words[at] == "{":
+            end = _partner(words, at)
+            if words[at - 2] in ("struct", "union"):
+                yield words[at - 1], slice(all_tokens[at].start(), all_tokens[end].end())
+            at = end
+        at += 1
+
+
 def function_at(text: str, line: int) -> str | None:
     """The function whose body has this line."""
     for function in functions(text):

@@ -157,6 +157,17 @@ def test_lines_are_placed_in_their_functions(functions):
     assert [c_source.function_at(text, n + 1) for n in range(len(lines))] == expected
 
 
+@given(st.lists(st.tuples(names, st.sampled_from(["struct", "union"]), st.integers(0, 3))))
+def test_structs_are_found_at_file_scope_alone(wanted):
+    bodies = ["{" + "struct in { int a; } /* } */ b;" * members + "}" for *_, members in wanted]
+    others = "typedef struct { int a; } T; struct ahead; int f(void) { struct local { int a; }; }"
+    text = others.join(
+        f"{kind} T{tag} {body};" for (tag, kind, _), body in zip(wanted, bodies, strict=True)
+    )
+    found = [(tag, text[body]) for tag, body in c_source.structs(text)]
+    assert found == [(f"T{tag}", body) for (tag, *_), body in zip(wanted, bodies, strict=True)]
+
+
 @given(st.lists(st.sampled_from([1, 2, 3]), min_size=2, max_size=12))
 def test_a_genmc_graph_is_put_back_in_the_order_that_made_it(turns):
     threads = {thread: [] for thread in (1, 2, 3)}

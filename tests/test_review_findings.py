@@ -115,6 +115,19 @@ def test_a_wider_wait_event_and_a_use_of_shmemlock_pass(postgres, tmp_path, tool
     assert (outcome.others, outcome.violations) == (Verdict.HOLDS, ())
 
 
+@needs_genmc
+def test_a_struct_may_be_declared_in_the_header_and_defined_in_the_file(postgres, tmp_path):
+    declared = ("struct PGPROC;", "struct PGPROC; typedef struct LWLockHandle LWLockHandle;")
+    header = diff_of(postgres, declared, file="src/include/storage/lwlock.h")
+    member = ("} LWLockHandle;", "int never_set; } LWLockHandle;")
+    for test, broken in (("!", []), ("", ["NoLostWakeup"])):
+        used = ("if (check_waiters)", f"if (check_waiters && {test}held_lwlocks[0].never_set)")
+        diffs = [header, diff_of(postgres, member, used)]
+        [outcome] = outcomes(postgres, tmp_path, diffs, "postgres/genmc-rc11-x-s")
+        assert [it.property for it in outcome.violations] == broken
+        assert broken or outcome.others is Verdict.HOLDS, outcome
+
+
 def test_a_wait_that_gives_up_after_a_billion_spins_does_not_pass(postgres, tmp_path):
     loop = "while (old_state & LW_FLAG_LOCKED)"
     impatient = f"int spins = 0; {loop} if (++spins > 1000000000) return; else"

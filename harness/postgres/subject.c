@@ -2,6 +2,7 @@
 #include "prelude.h"
 
 #include "processes.h"
+#include "storage/spin.h"
 #include "tree_subject.h"
 
 static lp_semaphore semaphores[BACKENDS];

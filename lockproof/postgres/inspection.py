@@ -105,6 +105,9 @@ def _names(symbols: dict[str, str], file: str, headers: dict[str, str], declared
     # A static function that is in the object may be a header's. A variable is the file's own.
     defined = {name for name, kind in symbols.items() if kind in "TBDRbd"}
     unshared = c_source.identifiers(file) - _words(headers.values()) - _KEYWORDS
+    for tag, body in c_source.structs(file):
+        if tag not in unshared:  # a header names it, so all copies have the one type
+            unshared -= set(re.findall(r"(\w+)\s*[;,:[]", file[body]))
     imported = {name for name, kind in symbols.items() if kind == "U"}
     in_tree = _words([file, *(text for name, text in headers.items() if name.startswith("tree/"))])
     in_system = _words(text for name, text in headers.items() if name.startswith("/"))

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
+from lockproof import c_source
 from lockproof.adapters.job import Sources
 from lockproof.errors import ToolError
 from lockproof.model import Check, Files, Mirror, Program
@@ -80,11 +81,19 @@ class Subject:
             fields.append(self.component.racy_field)
         texts = _relaxed(texts, fields)
         if check.tool == "genmc":
-            texts[self.component.file] = without_bounded_delays(texts[self.component.file])
+            file = self.component.file
+            texts[file] = self._with_shared_types_marked(without_bounded_delays(texts[file]))
             library = self._copies(int(defines["BACKENDS"]))
             sources = replace(sources, flags=(*sources.flags, "-DMESSAGES_ARE_WORDS"))
         files = {f"tree/{name}": text for name, text in texts.items()}
         return Task(check.id, check, {**self.harness, **files, LIBRARY: library}, sources)
+
+    def _with_shared_types_marked(self, text: str) -> str:
+        """A struct that a header declares cannot be renamed, so only one copy may define it."""
+        for tag, body in reversed(list(c_source.structs(text))):
+            if tag not in self.names.own:
+                text = f"{text[: body.start]} IN_FIRST_COPY({text[body]}){text[body.stop :]}"
+        return text
 
     def _copies(self, count: int) -> str:
         """GenMC has one address space, so each backend gets the file under names of its own."""
@@ -93,8 +102,9 @@ class Subject:
         for copy in range(count):
             lines += [f"extern __typeof__({name}) {name}_copy{copy};" for name in exported]
             lines += [f"#define {name} {name}_copy{copy}" for name in own]
+            lines.append(f"#define IN_FIRST_COPY(...) {'' if copy else '__VA_ARGS__'}")
             lines.append(f'#include "tree/{self.component.file}"')
-            lines += [f"#undef {name}" for name in own]
+            lines += [f"#undef {name}" for name in (*own, "IN_FIRST_COPY")]
         # GenMC wants every variable defined. The stepper's link shows that none of these is used.
         lines += [f"__typeof__({name}) {name};" for name in sorted(self.names.imported)]
         choices = [f"(me) == {copy} ? name##_copy{copy} __VA_ARGS__ : " for copy in range(1, count)]
