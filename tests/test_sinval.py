@@ -8,15 +8,15 @@ from linking import WARNINGS, link, run
 from support import ROOT, needs_genmc
 
 from lockproof.adapters.c_program import include_flags
-from lockproof.claims import load_suite
+from lockproof.claims import load_review, load_suite
 from lockproof.errors import InputError
 from lockproof.model import Program, Verdict, checks_of
 
 SMALL = ["-DLP_SINVAL_RING=16", "-DLP_SINVAL_WRAPAROUND=32", "-DLP_SINVAL_READ_BATCH=3"]
 SCENARIOS = {
     check.target.scenario.name: check.target.scenario
-    for check in checks_of(load_suite(ROOT).claims)
-    if isinstance(check.target, Program) and check.target.protocol == "sinval"
+    for check in checks_of([*load_review(ROOT).claims, *load_suite(ROOT).claims])
+    if isinstance(check.target, Program) and check.target.scenario.harness == "sinval"
 }
 
 
