@@ -8,12 +8,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from lockproof import records
-from lockproof.claims import load_review, load_suite
-from lockproof.model import Check, Strength, Tier, Verdict, checks_of, matches
+from lockproof.core.model import Check, Strength, Tier, Verdict, checks_of, matches
+from lockproof.core.results import NOT_SELECTED, CheckResult, ClaimResult, judge
 from lockproof.mutation import generated, operators
-from lockproof.paths import suite_root
-from lockproof.results import NOT_SELECTED, CheckResult, ClaimResult, judge
+from lockproof.suite import records
+from lockproof.suite.loading import load_suite
+from lockproof.suite.targets import load_review
+from lockproof.system.paths import suite_root
 
 SUITE = load_suite(suite_root())
 CHECKS = checks_of(SUITE.claims)

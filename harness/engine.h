@@ -33,7 +33,7 @@ int engine_me(void);
  * In scenario_setup and scenario_finish, engine_act_as(b) has what follows run as backend b. CBMC
  * lacks it.
  *
- * A directed scenario may also use the rest of stepper/engine_impl.h.
+ * A directed scenario may also use the rest of engines/stepper/engine_impl.h.
  */
 #include "engine_impl.h"
 

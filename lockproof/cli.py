@@ -8,10 +8,10 @@ import click
 
 from lockproof.commands import bench, claims, export, mutation, trees
 from lockproof.commands.run import show
-from lockproof.errors import InputError, LimitError, ToolError, ToolMissingError
+from lockproof.core.errors import InputError, LimitError, ToolError, ToolMissingError
+from lockproof.core.results import EXIT_INPUT, EXIT_OK, EXIT_UNDECIDED
 from lockproof.render import doctor, text
-from lockproof.results import EXIT_INPUT, EXIT_OK, EXIT_UNDECIDED
-from lockproof.tools.toolchain import Toolchain
+from lockproof.system.toolchain import Toolchain
 
 EXIT_INTERRUPTED = 130
 

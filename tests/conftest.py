@@ -4,8 +4,8 @@ import pytest
 from hypothesis import settings
 from support import Copy
 
-from lockproof.tools.debian import PrivateApt
-from lockproof.tools.downloads import Download
+from lockproof.system.debian import PrivateApt
+from lockproof.system.downloads import Download
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

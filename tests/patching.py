@@ -5,13 +5,13 @@ import json
 
 from support import ROOT, Quiet, lockproof
 
-from lockproof.claims import load_review
-from lockproof.model import checks_of
-from lockproof.pool import Options, Pool
-from lockproof.postgres.request import Request
-from lockproof.postgres.review import subjects
-from lockproof.postgres.subject import COMPONENTS
-from lockproof.postgres.tree import LWLOCK_C
+from lockproof.core.model import checks_of
+from lockproof.patching.request import Request
+from lockproof.patching.tree import LWLOCK_C
+from lockproof.review.review import subjects
+from lockproof.review.subject import COMPONENTS
+from lockproof.run.pool import Options, Pool
+from lockproof.suite.targets import load_review
 
 SUITE = load_review(ROOT)
 LOST_WAKEUP = ("if (check_waiters)", "if (check_waiters && mode == LW_SHARED)")

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from lockproof.claims import load_suite
-from lockproof.model import checks_of
-from lockproof.paths import SUITE_FOLDERS, read_suite
-from lockproof.pool import Options, Pool, Task
+from lockproof.core.model import checks_of
+from lockproof.run.pool import Options, Pool, Task
+from lockproof.suite.loading import load_suite
+from lockproof.system.paths import SUITE_FOLDERS, read_suite
 
 ROOT = Path(__file__).resolve().parent.parent
 NO_GENMC = {"GENMC": "no-such-genmc"}

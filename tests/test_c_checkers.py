@@ -5,7 +5,7 @@ import shutil
 import pytest
 from support import needs_genmc
 
-from lockproof.model import Strength, Verdict
+from lockproof.core.model import Strength, Verdict
 
 PROGRAMS = "harness/programs.h"
 WORD = "c_ref/lwlock/word.h"

@@ -7,8 +7,9 @@ from linking import WARNINGS, link, run
 from support import ROOT, needs_genmc
 
 from lockproof.adapters.c_program import include_flags
-from lockproof.claims import load_review, load_suite
-from lockproof.model import Program, checks_of
+from lockproof.core.model import Program, checks_of
+from lockproof.suite.loading import load_suite
+from lockproof.suite.targets import load_review
 
 LIBRARIES = sorted(path.stem for path in ROOT.glob("c_ref/*/*.c"))
 LOCKS = [name for name in LIBRARIES if not name.startswith(("sinval", "wal"))]
@@ -58,13 +59,16 @@ def test_the_harness_compiles_with_no_warning(tmp_path):
     checks = checks_of([*load_suite(ROOT).claims, *load_review(ROOT).claims])
     targets = [getattr(check.target, "program", check.target) for check in checks]
     every = [target.scenario for target in targets if isinstance(target, Program)]
-    scenarios = {scenario.file: scenario for scenario in every if scenario.harness == "lwlock"}
+    scenarios = {it.file: it for it in every if it.path.startswith("harness/lwlock/")}
     assert set(scenarios) == {path.name for path in ROOT.glob("harness/lwlock/scenarios/*.c")}
     cc = ["cc", *WARNINGS, "-O1", *include_flags("stepper", "lwlock"), "-c", "-o", tmp_path / "o"]
     for file, scenario in scenarios.items():
         defines = [f"-D{name}={value}" for name, value in scenario.defines.items()]
         subprocess.run([*cc, *defines, f"harness/lwlock/scenarios/{file}"], cwd=ROOT, check=True)
-    for path in [*ROOT.glob("harness/stepper/*.c"), ROOT / "harness/lwlock/c_ref_subject.c"]:
+    for path in [
+        *ROOT.glob("harness/engines/stepper/*.c"),
+        ROOT / "harness/lwlock/c_ref_subject.c",
+    ]:
         subprocess.run([*cc, "-DBACKENDS=3", path], cwd=ROOT, check=True)
 
 

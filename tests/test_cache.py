@@ -10,10 +10,10 @@ import pytest
 from support import ROOT
 
 import lockproof
-from lockproof import worker
-from lockproof.claims import load_suite
-from lockproof.model import checks_of
-from lockproof.pool import Task
+from lockproof.core.model import checks_of
+from lockproof.run import worker
+from lockproof.run.pool import Task
+from lockproof.suite.loading import load_suite
 
 CLAIM = "lwlock/readers-share"
 
@@ -75,16 +75,17 @@ def test_a_tool_is_given_only_what_it_reads():
 
     assert {"specs/rwlock/RWLock.tla", "models/lwlock/fine-3.cfg"} < files("lwlock/tlc-fine-3")
     assert not [it for it in files("lwlock/tlc-fine-3") if "overcount" in it or "c_ref" in it]
-    assert {"c_ref/lwlock/list.h", "harness/genmc/main.c"} < files("fair-2/genmc-rc11-x-s")
+    assert {"c_ref/lwlock/list.h", "harness/engines/genmc/main.c"} < files("fair-2/genmc-rc11-x-s")
 
 
 def test_the_key_covers_all_the_code_that_the_adapters_use():
     package = Path(lockproof.__file__).parent
     deciding = {path for pattern in worker.DECIDING_CODE for path in package.glob(pattern)}
-    # These find a tool, a folder or a digest, or read the suite. What they give is in the key.
-    harmless = {"cache", "paths", "tools", "schema"}
+    # These find a tool, a folder or a digest. What they give is in the key.
+    harmless = {"cache", "class_archive", "paths", "toolchain"}
     for path in deciding:
-        for module, names in re.findall(r"from lockproof\.?(\S*) import (.*)", path.read_text()):
-            for top in [module.split(".")[0]] if module else names.split(", "):
-                own = {package / f"{top}.py", package / top / "__init__.py"}
-                assert top in harmless or own & deciding, f"{path} imports {top}"
+        for module, names in re.findall(r"from lockproof\.(\S*) import (.*)", path.read_text()):
+            place = package / module.replace(".", "/")
+            for used in [place / it for it in names.split(", ")] if place.is_dir() else [place]:
+                own = {used.with_suffix(".py"), used / "__init__.py", place / "__init__.py"}
+                assert used.name in harmless or own & deciding, f"{path} imports {used.name}"

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lockproof import c_source
-from lockproof.postgres import changes, conditionals
-from lockproof.postgres.backoff import without_bounded_delays
+from lockproof.review import changes, conditionals
+from lockproof.review.backoff import without_bounded_delays
+from lockproof.source import c_source
 
 SIMPLE = ["n += 1;", "n = (int[]){n, 2}[n & 1];", 'n += sizeof ";}";', "/* ; { */ n *= 3;", "f(n);"]
 FORMS = [

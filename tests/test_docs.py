@@ -9,9 +9,9 @@ import sys
 import pytest
 from support import ROOT
 
-from lockproof.claims import load_review
-from lockproof.model import Tier
-from lockproof.results import judge
+from lockproof.core.model import Tier
+from lockproof.core.results import judge
+from lockproof.suite.targets import load_review
 
 TABLES = runpy.run_path(ROOT / "ci/tables.py")
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -10,12 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import ROOT, assert_refused, lockproof
 
-from lockproof.adapters import tlc_config
 from lockproof.adapters.c_program import include_flags
-from lockproof.claims import load_suite
-from lockproof.errors import InputError
-from lockproof.mirror import graph, tour
-from lockproof.model import Mirror, Strength, Verdict, checks_of
+from lockproof.adapters.mirror import graph, tour
+from lockproof.core.errors import InputError
+from lockproof.core.model import Mirror, Strength, Verdict, checks_of
+from lockproof.source import tlc_config
+from lockproof.suite.loading import load_suite
 
 PLAIN = "lwlock/mirror-2-plain"
 

@@ -5,10 +5,11 @@ import json
 import pytest
 from support import ROOT, assert_refused, lockproof
 
-from lockproof import records
-from lockproof.claims import load_review, load_suite
-from lockproof.model import checks_of
+from lockproof.core.model import checks_of
 from lockproof.mutation import generated, operators
+from lockproof.suite import records
+from lockproof.suite.loading import load_suite
+from lockproof.suite.targets import load_review
 
 SUITE = load_suite(ROOT)
 MUTANTS = generated.in_suite(SUITE)

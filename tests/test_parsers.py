@@ -8,11 +8,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lockproof import c_source
-from lockproof.adapters import genmc_trace, stepper, tla_values, tlc_config
-from lockproof.errors import InputError, ToolError
-from lockproof.postgres import diffs, racy
-from lockproof.process import Completed
+from lockproof.adapters import stepper
+from lockproof.adapters.genmc import genmc_trace
+from lockproof.core.errors import InputError, ToolError
+from lockproof.patching import diffs
+from lockproof.review import racy
+from lockproof.source import c_source, tla_values, tlc_config
+from lockproof.system.process import Completed
 
 names = st.from_regex(r"[a-z][a-zA-Z0-9]{0,5}", fullmatch=True)
 

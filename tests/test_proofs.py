@@ -7,12 +7,13 @@ from pathlib import Path
 import pytest
 from support import ROOT
 
-from lockproof.adapters import cbmc_step, z3
-from lockproof.claims import load_suite
-from lockproof.errors import InputError
-from lockproof.model import Check, Model, Proof, StepProof, Strength, Tier, Verdict, checks_of
-from lockproof.pool import Options
-from lockproof.proofs.solver import Attempt
+from lockproof.adapters import z3
+from lockproof.adapters.cbmc import cbmc_step
+from lockproof.adapters.z3.solver import Attempt
+from lockproof.core.errors import InputError
+from lockproof.core.model import Check, Model, Proof, StepProof, Strength, Tier, Verdict, checks_of
+from lockproof.run.pool import Options
+from lockproof.suite.loading import load_suite
 
 CHECKS = checks_of(load_suite(ROOT).claims)
 REPAIR = "proofs/overcount-repaired/OvercountRepairedProof"

@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 
 from lockproof.adapters import tlc
 from lockproof.adapters.job import CHECK_MEMORY, Job
-from lockproof.errors import ToolError
-from lockproof.model import Check, Model, Tier
-from lockproof.process import Shell
-from lockproof.proofs import induction, smtlib, solver, terms
-from lockproof.proofs.expressions import Expressions
-from lockproof.proofs.syntax import Module, RefusedError
-from lockproof.tools.toolchain import Toolchain
+from lockproof.adapters.z3 import induction, smtlib, solver, terms
+from lockproof.adapters.z3.expressions import Expressions
+from lockproof.adapters.z3.syntax import Module, RefusedError
+from lockproof.core.errors import ToolError
+from lockproof.core.model import Check, Model, Tier
+from lockproof.system.process import Shell
+from lockproof.system.toolchain import Toolchain
 
 HEAD = "---- MODULE It ----\nEXTENDS Integers, Sequences, FiniteSets, TLC\n"
 

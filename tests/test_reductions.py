@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 from support import ROOT, Quiet, needs_genmc
 
-from lockproof.claims import load_suite
-from lockproof.model import Verdict, checks_of
+from lockproof.core.model import Verdict, checks_of
 from lockproof.mutation import generated
-from lockproof.pool import Options, Pool
+from lockproof.run.pool import Options, Pool
+from lockproof.suite.loading import load_suite
 
 pytestmark = needs_genmc
 

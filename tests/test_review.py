@@ -8,7 +8,7 @@ import pytest
 from patching import LOST_WAKEUP, diff_of, review, saved, verdicts
 from support import NO_GENMC, ROOT, assert_refused, lockproof, replace_once, snapshot
 
-from lockproof.postgres.tree import LWLOCK_C, SINVALADT_C
+from lockproof.patching.tree import LWLOCK_C, SINVALADT_C
 
 THREAD = ROOT.parent / "shared/threads/overcount.txt"
 NEVER_SIGNALS = ("if (needSig)", "if (needSig && minFree < 0)")

@@ -8,13 +8,13 @@ from review_bugs import HARMLESS, HISTORY, OTHERS, within
 from support import ROOT, Quiet, needs_genmc
 
 from lockproof.adapters.c_program import include_flags
-from lockproof.model import Verdict, checks_of
-from lockproof.paths import write_files
-from lockproof.pool import Options, Pool
-from lockproof.postgres.request import Request
-from lockproof.postgres.review import subjects
-from lockproof.postgres.subject import COMPONENTS
-from lockproof.postgres.tree import LWLOCK_C, SINVALADT_C
+from lockproof.core.model import Verdict, checks_of
+from lockproof.patching.request import Request
+from lockproof.patching.tree import LWLOCK_C, SINVALADT_C
+from lockproof.review.review import subjects
+from lockproof.review.subject import COMPONENTS
+from lockproof.run.pool import Options, Pool
+from lockproof.system.paths import write_files
 
 REPAIR = ROOT / "patches/overcount-repaired.patch"
 PROC_H, PROC_C = "src/include/storage/proc.h", "src/backend/storage/lmgr/proc.c"

@@ -12,10 +12,10 @@ import pytest
 from patching import LOST_WAKEUP, diff_of, edited
 from support import Quiet, assert_refused, lockproof, snapshot
 
-from lockproof.errors import InputError
-from lockproof.pool import Options, Pool
-from lockproof.postgres.request import Request
-from lockproof.postgres.tree import LWLOCK_C, SINVALADT_C
+from lockproof.core.errors import InputError
+from lockproof.patching.request import Request
+from lockproof.patching.tree import LWLOCK_C, SINVALADT_C
+from lockproof.run.pool import Options, Pool
 
 LONG_LINE = "if (check_waiters && mode == LW_SHARED && oldstate != 0 && lock != NULL && mode != 7)"
 EDITS = {

@@ -8,9 +8,10 @@ from linking import WARNINGS, link, run
 from support import ROOT, needs_genmc
 
 from lockproof.adapters.c_program import include_flags
-from lockproof.claims import load_review, load_suite
-from lockproof.errors import InputError
-from lockproof.model import Program, Verdict, checks_of
+from lockproof.core.errors import InputError
+from lockproof.core.model import Program, Verdict, checks_of
+from lockproof.suite.loading import load_suite
+from lockproof.suite.targets import load_review
 
 SMALL = ["-DLP_SINVAL_RING=16", "-DLP_SINVAL_WRAPAROUND=32", "-DLP_SINVAL_READ_BATCH=3"]
 SCENARIOS = {

@@ -3,12 +3,12 @@
 import pytest
 from support import ROOT
 
-from lockproof.claims import load_suite
-from lockproof.errors import InputError
-from lockproof.model import Model, Strength, Verdict, checks_of
+from lockproof.core.errors import InputError
+from lockproof.core.model import Model, Strength, Verdict, checks_of
+from lockproof.core.results import Outcome, Violation, claims_exit_status, judge
+from lockproof.core.trace import Trace
 from lockproof.mutation import seeded
-from lockproof.results import Outcome, Violation, claims_exit_status, judge
-from lockproof.trace import Trace
+from lockproof.suite.loading import load_suite
 
 SUITE = load_suite(ROOT)
 CLAIMS = {claim.id: claim for claim in SUITE.claims}

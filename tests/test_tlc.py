@@ -5,12 +5,12 @@ from pathlib import Path
 import pytest
 from support import ROOT, replace_once
 
-from lockproof.adapters import tlc_config
 from lockproof.adapters.tlc import interpret
-from lockproof.errors import InputError, ToolError
-from lockproof.model import Check, Model, Strength, Tier, Verdict
-from lockproof.pool import Options
-from lockproof.process import Completed
+from lockproof.core.errors import InputError, ToolError
+from lockproof.core.model import Check, Model, Strength, Tier, Verdict
+from lockproof.run.pool import Options
+from lockproof.source import tlc_config
+from lockproof.system.process import Completed
 
 COUNTER = r"""---- MODULE Counter ----
 EXTENDS Naturals, TLC

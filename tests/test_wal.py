@@ -8,8 +8,8 @@ from linking import WARNINGS, link, run
 from support import ROOT
 
 from lockproof.adapters.c_program import include_flags
-from lockproof.claims import load_suite
-from lockproof.model import Program, checks_of
+from lockproof.core.model import Program, checks_of
+from lockproof.suite.loading import load_suite
 
 SOUND = ["wal", "wal-group-repaired"]
 STRESS = ROOT / "tests/wal_stress.c"

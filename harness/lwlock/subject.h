@@ -1,6 +1,6 @@
 /*
  * The lock under test, through its public calls alone. c_ref_subject.c implements this for every
- * lock in c_ref, and ../postgres/subject.c for a PostgreSQL tree. Locks go by number, and
+ * lock in c_ref, and ../targets/postgres/subject.c for a PostgreSQL tree. Locks go by number, and
  * each has one variable.
  */
 #ifndef SUBJECT_H

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from lockproof.adapters import cbmc, cbmc_step, genmc, mirror, stepper, tlc, z3
+from lockproof.adapters import cbmc, genmc, mirror, stepper, tlc, z3
+from lockproof.adapters.cbmc import cbmc_step
 from lockproof.adapters.job import Job
-from lockproof.model import StepProof
-from lockproof.results import Outcome
+from lockproof.core.model import StepProof
+from lockproof.core.results import Outcome
 
 
 def _cbmc(job: Job) -> Outcome:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lockproof.adapters.job import Job, Sources
-from lockproof.model import Check, Mirror, Program
+from lockproof.core.model import Check, Mirror, Program
 
 BOUNDS_HEADER = "bounds.h"
 UNIT = "unit.c"
@@ -27,7 +27,7 @@ class Staged:
 def include_flags(engine: str, harness: str) -> tuple[str, ...]:
     ports = ("port/checked", "include", "port", f"port/{engine}")
     folders = [f"c_ref/{name}" for name in ports]
-    folders += ["harness", f"harness/{engine}", f"harness/{harness}"]
+    folders += ["harness", f"harness/engines/{engine}", f"harness/{harness}"]
     return tuple(f"-I{folder}" for folder in folders)
 
 
@@ -58,7 +58,7 @@ def stage(job: Job) -> Staged:
 def stage_as_one_unit(job: Job) -> Staged:
     """For the tools that take a single file, which is UNIT."""
     staged = stage(job)
-    main = f"harness/{job.check.tool}/main.c"
+    main = f"harness/engines/{job.check.tool}/main.c"
     parts = (BOUNDS_HEADER, staged.sources.library, staged.sources.glue, staged.scenario, main)
     (job.shell.folder / UNIT).write_text("".join(f'#include "{part}"\n' for part in parts))
     return staged

@@ -9,10 +9,11 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from lockproof import tla_source
-from lockproof.adapters import c_program, cbmc_step
+from lockproof.adapters import c_program
+from lockproof.adapters.cbmc import cbmc_step
 from lockproof.adapters.job import Sources
-from lockproof.model import Check, Files, Mirror, Model, Program, Proof, StepProof
+from lockproof.core.model import Check, Files, Mirror, Model, Program, Proof, StepProof
+from lockproof.source import tla_source
 
 _INCLUDE = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">]+)')
 
@@ -58,7 +59,7 @@ def _of_model(files: Files, model: Model) -> set[str]:
 
 def _of_program(files: Files, program: Program, engine: str, sources: Sources) -> set[str]:
     own = (sources.library, sources.glue, sources.view or program.view or "")
-    driver = [name for name in files if name.startswith(f"harness/{engine}/")]
+    driver = [name for name in files if name.startswith(f"harness/engines/{engine}/")]
     flags = (*c_program.include_flags(engine, program.scenario.harness), *sources.flags)
     return of_c(files, [*own, program.scenario.path, *driver], flags)
 

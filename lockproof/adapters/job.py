@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from lockproof.model import Check, Files
-from lockproof.process import GIGABYTE, Shell
-from lockproof.tools.toolchain import Tool
+from lockproof.core.model import Check, Files
+from lockproof.system.process import GIGABYTE, Shell
+from lockproof.system.toolchain import Tool
 
 CHECK_MEMORY = 3 * GIGABYTE
 

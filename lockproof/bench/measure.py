@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from lockproof.adapters import inputs, stepper
-from lockproof.errors import LimitError, ToolError
-from lockproof.model import Files, Program, Suite, checks_of
+from lockproof.core.errors import LimitError, ToolError
+from lockproof.core.model import Files, Program, Suite, checks_of
 from lockproof.mutation.operators import POSTGRES_UPDATE
-from lockproof.paths import write_files
-from lockproof.pool import Pool
-from lockproof.postgres import facts, headers
-from lockproof.postgres.subject import without_assertions
-from lockproof.postgres.tree import LWLOCK_C, Tree
-from lockproof.process import Shell
+from lockproof.patching.tree import LWLOCK_C, Tree
+from lockproof.review import facts, headers
+from lockproof.review.subject import without_assertions
+from lockproof.run.pool import Pool
+from lockproof.system.paths import write_files
+from lockproof.system.process import Shell
 
 PTHREAD, POSTGRES = "pthread_rwlock", "lwlock.c"
 READ_PERCENTS = (0, 50, 95, 100)

@@ -7,13 +7,13 @@ from pathlib import Path
 import click
 
 from lockproof.bench import measure, report
-from lockproof.claims import load_suite
 from lockproof.commands.run import PATH, json_option, output, output_option, running, verbose_option
-from lockproof.model import matches, require_matches
-from lockproof.paths import suite_root
-from lockproof.postgres.tree import open_tree
+from lockproof.core.model import matches, require_matches
+from lockproof.core.results import EXIT_OK, EXIT_UNDECIDED
+from lockproof.patching.tree import open_tree
 from lockproof.render.json_report import FORMAT
-from lockproof.results import EXIT_OK, EXIT_UNDECIDED
+from lockproof.suite.loading import load_suite
+from lockproof.system.paths import suite_root
 
 # One of each design, and none that is known to hang.
 USUAL = ("lwlock", "*-repaired", "fair-limit", "fair-handoff", measure.PTHREAD)

@@ -7,8 +7,6 @@ from pathlib import Path
 
 import click
 
-from lockproof import records, settings, shards
-from lockproof.claims import load_suite
 from lockproof.commands.reports import Reports, reporting
 from lockproof.commands.run import (
     PATH,
@@ -21,12 +19,9 @@ from lockproof.commands.run import (
     timeout_option,
     verbose_option,
 )
-from lockproof.errors import InputError
-from lockproof.model import Check, Suite, Verdict, checks_of, select_claims
-from lockproof.paths import suite_root
-from lockproof.pool import Task, longest_first
-from lockproof.render import explain, json_report, text
-from lockproof.results import (
+from lockproof.core.errors import InputError
+from lockproof.core.model import Check, Suite, Verdict, checks_of, select_claims
+from lockproof.core.results import (
     EXIT_DIFFERS,
     EXIT_OK,
     EXIT_UNDECIDED,
@@ -34,6 +29,12 @@ from lockproof.results import (
     claims_exit_status,
     judge,
 )
+from lockproof.render import explain, json_report, text
+from lockproof.run import shards
+from lockproof.run.pool import Task, longest_first
+from lockproof.suite import records, settings
+from lockproof.suite.loading import load_suite
+from lockproof.system.paths import suite_root
 
 patterns_argument = click.argument("patterns", nargs=-1, metavar="[PATTERN]...")
 suite_option = click.option(

@@ -7,15 +7,15 @@ import click
 
 from lockproof.adapters import c_program, genmc
 from lockproof.adapters.job import Job
-from lockproof.claims import load_suite
 from lockproof.commands.claims import suite_option
 from lockproof.commands.run import PATH, running, show
-from lockproof.errors import InputError
-from lockproof.model import Model, checks_of
-from lockproof.paths import suite_root, write_files
-from lockproof.pool import Task
-from lockproof.process import Shell
-from lockproof.results import EXIT_OK
+from lockproof.core.errors import InputError
+from lockproof.core.model import Model, checks_of
+from lockproof.core.results import EXIT_OK
+from lockproof.run.pool import Task
+from lockproof.suite.loading import load_suite
+from lockproof.system.paths import suite_root, write_files
+from lockproof.system.process import Shell
 
 
 @click.command("export")

@@ -5,19 +5,20 @@ from pathlib import Path
 
 import click
 
-from lockproof import records
-from lockproof.claims import load_review, load_suite
 from lockproof.commands.claims import patterns_argument, suite_option
 from lockproof.commands.run import PATH, Run, checking
-from lockproof.model import matches, require_matches, select_claims
+from lockproof.core.model import matches, require_matches, select_claims
+from lockproof.core.results import EXIT_DIFFERS, EXIT_OK, EXIT_UNDECIDED
 from lockproof.mutation import coverage, generated, hunt, seeded
 from lockproof.mutation.results import Mutant, exit_status
-from lockproof.paths import suite_root
-from lockproof.postgres.request import Request
-from lockproof.postgres.review import subjects
-from lockproof.postgres.subject import COMPONENTS
+from lockproof.patching.request import Request
 from lockproof.render import json_report, mutants
-from lockproof.results import EXIT_DIFFERS, EXIT_OK, EXIT_UNDECIDED
+from lockproof.review.review import subjects
+from lockproof.review.subject import COMPONENTS
+from lockproof.suite import records
+from lockproof.suite.loading import load_suite
+from lockproof.suite.targets import load_review
+from lockproof.system.paths import suite_root
 
 
 @click.command("mutate")

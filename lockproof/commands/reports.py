@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from lockproof.commands.run import Command, output_option
-from lockproof.model import Check
-from lockproof.pool import Task
-from lockproof.postgres.review import Review
+from lockproof.core.model import Check
+from lockproof.core.results import ClaimResult
 from lockproof.render import html_report, junit
-from lockproof.results import ClaimResult
+from lockproof.review.review import Review
+from lockproof.run.pool import Task
 
 
 @dataclass(frozen=True)

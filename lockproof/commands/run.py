@@ -10,14 +10,14 @@ from typing import Any
 
 import click
 
-from lockproof.errors import InputError
-from lockproof.model import Check, Claim, Tier, checks_of
-from lockproof.paths import scratch_folder
-from lockproof.pool import Options, Pool, Task, longest_first
+from lockproof.core.errors import InputError
+from lockproof.core.model import Check, Claim, Tier, checks_of
+from lockproof.core.results import ClaimResult, judge
 from lockproof.render import text
 from lockproof.render.progress import TerminalProgress
-from lockproof.results import ClaimResult, judge
-from lockproof.tools.toolchain import CHECK_TOOLS
+from lockproof.run.pool import Options, Pool, Task, longest_first
+from lockproof.system.paths import scratch_folder
+from lockproof.system.toolchain import CHECK_TOOLS
 
 Command = Callable[..., int]
 PATH = click.Path(path_type=Path)
@@ -70,7 +70,7 @@ def running(verbose: bool, cluster: str | None = None, **options: Any) -> Iterat
         progress = stack.enter_context(TerminalProgress())
         remote = None
         if cluster:
-            from lockproof.cluster import connect  # slow to import, and an optional extra
+            from lockproof.run.cluster import connect  # slow to import, and an optional extra
 
             remote = stack.enter_context(connect(cluster))
         echo = progress.say if verbose else None

@@ -5,8 +5,6 @@ from pathlib import Path
 
 import click
 
-from lockproof import schedules
-from lockproof.claims import load_review, load_suite
 from lockproof.commands.reports import Reports, reporting
 from lockproof.commands.run import (
     PATH,
@@ -18,15 +16,18 @@ from lockproof.commands.run import (
     timeout_option,
     verbose_option,
 )
-from lockproof.errors import InputError, ToolError
-from lockproof.model import Verdict, checks_of, select_claims
-from lockproof.paths import suite_root
-from lockproof.pool import Task
-from lockproof.postgres.request import Request
-from lockproof.postgres.review import Reviewer, subjects
-from lockproof.postgres.subject import COMPONENTS
+from lockproof.core.errors import InputError, ToolError
+from lockproof.core.model import Verdict, checks_of, select_claims
+from lockproof.core.results import EXIT_DIFFERS, EXIT_OK, EXIT_UNDECIDED, claims_exit_status
+from lockproof.patching.request import Request
 from lockproof.render import json_report, review, text
-from lockproof.results import EXIT_DIFFERS, EXIT_OK, EXIT_UNDECIDED, claims_exit_status
+from lockproof.review.review import Reviewer, subjects
+from lockproof.review.subject import COMPONENTS
+from lockproof.run import schedules
+from lockproof.run.pool import Task
+from lockproof.suite.loading import load_suite
+from lockproof.suite.targets import load_review
+from lockproof.system.paths import suite_root
 
 tree_option = click.option(
     "--postgres", "tree", type=PATH, required=True, metavar="TREE", help="The source."

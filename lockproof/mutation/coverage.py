@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from lockproof import c_source, tla_source
-from lockproof.model import Claim, Files, Verdict, checks_of
-from lockproof.pool import Pool, Task
-from lockproof.results import Outcome
+from lockproof.core.model import Claim, Files, Verdict, checks_of
+from lockproof.core.results import Outcome
+from lockproof.run.pool import Pool, Task
+from lockproof.source import c_source, tla_source
 
 MARKS = "specs/marks/Marks.tla"
 MARKS_TEXT = r"""---- MODULE Marks ----

@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lockproof import c_source, records, schema
-from lockproof.errors import InputError
-from lockproof.model import Check, Files, Program, Suite, checks_of, matches, require_matches
+from lockproof.core.errors import InputError
+from lockproof.core.model import Check, Files, Program, Suite, checks_of, matches, require_matches
 from lockproof.mutation import operators
-from lockproof.pool import Task
-from lockproof.postgres.subject import Subject
+from lockproof.review.subject import Subject
+from lockproof.run.pool import Task
+from lockproof.source import c_source
+from lockproof.suite import records, schema
 
 NAME = "mutants.toml"
 

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from lockproof import schema
-from lockproof.model import Check, Suite, Verdict
+from lockproof.core.model import Check, Suite, Verdict
+from lockproof.core.results import NOT_SELECTED, CheckResult, Outcome, Violation
 from lockproof.mutation.generated import Generated
 from lockproof.mutation.results import Mutant
-from lockproof.pool import Options, Pool, Task
-from lockproof.results import NOT_SELECTED, CheckResult, Outcome, Violation
+from lockproof.run.pool import Options, Pool, Task
+from lockproof.suite import schema
 
 # A mutant can make a search endless. Except under its recorded killer, it gets this long, and this
 # many times the check's own cost.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from lockproof import c_source, tla_source
+from lockproof.source import c_source, tla_source
 
 ORDERING = ("barrier", "order")
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from lockproof import results
-from lockproof.model import Verdict
-from lockproof.results import CheckResult, Violation
+from lockproof.core import results
+from lockproof.core.model import Verdict
+from lockproof.core.results import CheckResult, Violation
 
 
 @dataclass(frozen=True)

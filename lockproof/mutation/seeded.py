@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lockproof.errors import InputError
-from lockproof.model import Bug, Files, Suite, Verdict
+from lockproof.core.errors import InputError
+from lockproof.core.model import Bug, Files, Suite, Verdict
+from lockproof.core.results import NOT_SELECTED, CheckResult
 from lockproof.mutation.results import Mutant
-from lockproof.pool import Options, Pool, Task, longest_first
-from lockproof.results import NOT_SELECTED, CheckResult
+from lockproof.run.pool import Options, Pool, Task, longest_first
 
 
 def names_of(suite: Suite, bug: Bug) -> list[str]:

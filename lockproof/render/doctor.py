@@ -3,10 +3,10 @@
 import shlex
 import shutil
 
-from lockproof.errors import ToolMissingError
-from lockproof.paths import cache_folder, suite_root
+from lockproof.core.errors import ToolMissingError
 from lockproof.render import text
-from lockproof.tools.toolchain import TOOL_NAMES, Toolchain
+from lockproof.system.paths import cache_folder, suite_root
+from lockproof.system.toolchain import TOOL_NAMES, Toolchain
 
 REVIEW_PROGRAMS = ("git", "make", "nm", "perl")
 

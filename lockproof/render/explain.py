@@ -5,10 +5,10 @@ import textwrap
 from collections.abc import Iterator
 
 from lockproof.adapters import inputs
-from lockproof.errors import InputError
-from lockproof.model import Check, Claim, Files, Mirror, Model, Suite, checks_of
+from lockproof.core.errors import InputError
+from lockproof.core.model import Check, Claim, Files, Mirror, Model, Suite, checks_of
+from lockproof.core.results import Outcome
 from lockproof.render import text, trace
-from lockproof.results import Outcome
 
 
 def formula(files: Files, claim: Claim) -> tuple[str, str] | None:

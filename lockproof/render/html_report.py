@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from html import escape
 from importlib import resources
 
-from lockproof.model import Check, Files, Verdict, checks_of
-from lockproof.postgres.review import Review
+from lockproof.core.model import Check, Files, Verdict, checks_of
+from lockproof.core.results import EXIT_DIFFERS, EXIT_OK, EXIT_UNDECIDED, CheckResult, ClaimResult
 from lockproof.render import html_trace, text
 from lockproof.render import review as review_text
-from lockproof.results import EXIT_DIFFERS, EXIT_OK, EXIT_UNDECIDED, CheckResult, ClaimResult
+from lockproof.review.review import Review
 
 _CONCLUSIONS = {
     EXIT_OK: "Every verdict is the expected one.",

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from html import escape
 from pathlib import PurePosixPath
 
-from lockproof.model import Files
+from lockproof.core.model import Files
+from lockproof.core.trace import Step, Trace
 from lockproof.render import words
 from lockproof.render.trace import MARK, MOST_COLUMNS
-from lockproof.trace import Step, Trace
 
 # A trace with more steps than this shows only its two ends, until it is opened or stepped into.
 FOLD_ABOVE, KEPT = 40, 12

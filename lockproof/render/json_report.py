@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from lockproof.mirror.verdict import PROPERTY
-from lockproof.model import Verdict
+from lockproof.adapters.mirror.verdict import PROPERTY
+from lockproof.core.model import Verdict
+from lockproof.core.results import CheckResult, ClaimResult
 from lockproof.mutation.results import Mutant
-from lockproof.postgres.changes import Line
-from lockproof.postgres.review import Review
-from lockproof.results import CheckResult, ClaimResult
+from lockproof.review.changes import Line
+from lockproof.review.review import Review
 
 FORMAT = 1
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from lockproof.model import Verdict
+from lockproof.core.model import Verdict
+from lockproof.core.results import EXIT_DIFFERS, EXIT_OK, ClaimResult
 from lockproof.render import text
-from lockproof.results import EXIT_DIFFERS, EXIT_OK, ClaimResult
 
 
 def _problem(result: ClaimResult) -> tuple[str, str] | None:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from lockproof.model import Verdict
+from lockproof.core.model import Verdict
 from lockproof.mutation.results import Mutant
 from lockproof.render import text
 

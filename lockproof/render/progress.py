@@ -6,9 +6,9 @@ from typing import Self
 from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TaskID, TextColumn, TimeElapsedColumn
 
-from lockproof.model import Verdict
-from lockproof.pool import Task
-from lockproof.results import Outcome
+from lockproof.core.model import Verdict
+from lockproof.core.results import Outcome
+from lockproof.run.pool import Task
 
 
 class TerminalProgress:

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from lockproof.model import Verdict
-from lockproof.postgres.changes import Line
-from lockproof.postgres.review import CUT_SHORT, Comparison, Review
+from lockproof.core.model import Verdict
+from lockproof.core.results import ClaimResult, Outcome
+from lockproof.core.trace import Trace
 from lockproof.render import text, trace
-from lockproof.results import ClaimResult, Outcome
-from lockproof.trace import Trace
+from lockproof.review.changes import Line
+from lockproof.review.review import CUT_SHORT, Comparison, Review
 
 MAIL_WIDTH = 72
 MOST_LINES = 16

@@ -9,9 +9,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from lockproof.model import Bounds, Check, Claim, Program, Strength, Verdict
+from lockproof.core.model import Bounds, Check, Claim, Program, Strength, Verdict
+from lockproof.core.results import CheckResult, ClaimResult, Outcome, Violation
 from lockproof.render import trace
-from lockproof.results import CheckResult, ClaimResult, Outcome, Violation
 
 
 def page_width() -> int:

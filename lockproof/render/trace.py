@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from lockproof.trace import Step, Trace
+from lockproof.core.trace import Step, Trace
 
 # A trace with more rows than this gets one row per turn of a backend, not per function.
 MOST_ROWS = 32

@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from lockproof import c_source
-from lockproof.model import Files
+from lockproof.core.model import Files
+from lockproof.source import c_source
 
 LEAST_FLAG = 2**18  # below this lies the count of shared holders, at its narrowest
 _OPERATORS: dict[type, Callable[[int, int], int]] = {

@@ -3,7 +3,8 @@
  * operation alone is weaker than PostgreSQL promises. This checks that promise, not a CPU's code.
  *
  * GenMC takes a blocked execution for a pass, so nothing here blocks. A backend that has to wait
- * parks instead: it notes the word that it waits on and exits. harness/genmc/main.c judges that.
+ * parks instead: it notes the word that it waits on and exits. harness/engines/genmc/main.c judges
+ * that.
  */
 #include <stdatomic.h>
 

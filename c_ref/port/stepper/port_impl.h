@@ -1,6 +1,6 @@
 /*
- * The stepper. Each operation is a call into harness/stepper, which may switch to another backend
- * before it and after it. Memory is sequentially consistent, so orders are ignored.
+ * The stepper. Each operation is a call into harness/engines/stepper, which may switch to another
+ * backend before it and after it. Memory is sequentially consistent, so orders are ignored.
  */
 #include <stddef.h>
 

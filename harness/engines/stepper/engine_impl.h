@@ -1,0 +1,30 @@
+/* See harness/engine.h. */
+void stepper_note(const char *text, STEPPER_SITE_PARAMETERS);
+void engine_act_as(int b);
+void engine_give_way(void);
+void engine_give_way_after_write(void);
+
+/* While on, this backend gives way just before each atomic read-modify-write, and counts it. */
+void engine_give_way_before_updates(bool on);
+int engine_updates(int b);
+
+/*
+ * For a scenario that is compared with a spec. It defines scenario_show, which calls engine_show
+ * with each NAME=VALUE of the visible state. engine_event labels the step under way; its format may
+ * use the number and then the words. engine_choose ends a step, and every result is explored.
+ */
+void scenario_show(void) __attribute__((weak));
+void engine_show(const char *format, ...);
+void engine_event(const char *format, int number, const char *first, const char *second);
+int engine_choose(int choices);
+
+/* A scenario may name the property that fails if its setup or its finish never ends. */
+const char *scenario_hang_violates(void);
+
+/* From +1 to -1 no step ends, so this backend must not wait. */
+void engine_unbroken(int change);
+
+/* Adds a figure to the check's result. */
+void engine_measure(const char *name, int value);
+
+#define engine_note(text) stepper_note(text, STEPPER_SITE)

@@ -1,0 +1,53 @@
+"""Proves a spec's invariants at every size, by induction, with Z3.
+
+A gap in an induction is no counterexample: the state before it may be unreachable. So TLC searches
+a small instance too. After a gap it may find a real counterexample. After a proof it must find
+none, which also shows that something satisfies the assumptions and the initial predicate.
+"""
+
+import shutil
+from dataclasses import replace
+
+from lockproof.adapters import tlc
+from lockproof.adapters.job import CHECK_MEMORY, Job
+from lockproof.adapters.z3 import induction, solver
+from lockproof.adapters.z3.syntax import Module
+from lockproof.core.errors import ToolError
+from lockproof.core.model import Proof, Strength, Verdict
+from lockproof.core.results import Outcome
+from lockproof.source import tlc_config
+
+
+def run(job: Job) -> Outcome:
+    proof = job.check.target
+    assert isinstance(proof, Proof) and job.tool.companion
+    model = proof.instance
+    small = replace(job, check=replace(job.check, target=model), tool=job.tool.companion)
+    config = tlc_config.read(job.root / model.config)
+    if job.only:
+        config = config.narrowed_to(job.only)
+
+    shutil.copyfile(job.root / model.module, job.shell.folder / model.module.name)
+    module = Module(tlc.parse(small, model))
+    wanted = induction.obligations(module, config.sections["SPECIFICATION"][0], config.invariants)
+    try:
+        attempt = solver.attempt(solver.Solver(job.shell, job.tool.command, CHECK_MEMORY), wanted)
+    except RecursionError:
+        raise ToolError(f"{model.module} is nested too deeply to translate") from None
+
+    if attempt.gap:
+        found = tlc.search(small, model, config)
+        if found.violations:
+            return replace(found, detail=f"{attempt.gap}; {found.detail}")
+        return Outcome(
+            Verdict.UNKNOWN, detail=f"{attempt.gap}; {model.config.name} has no violation"
+        )
+
+    invariants = (*config.invariants, induction.SHAPE, induction.INDUCTIVE)
+    found = tlc.search(
+        small, model, tlc_config.Config({**config.sections, "INVARIANT": invariants})
+    )
+    if found.others is not Verdict.HOLDS:
+        raise ToolError(f"Z3 found a proof, but TLC {found.detail}")
+    explored = {"steps": attempt.steps, "goals": attempt.goals, **found.explored}
+    return Outcome(Verdict.HOLDS, strength=Strength.PROVED, explored=explored)

@@ -1,1 +1,0 @@
-"""Compares what a spec can do with what its C can do."""

@@ -1,0 +1,1 @@
+"""Trees, and the mail and diffs that change them."""

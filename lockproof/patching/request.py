@@ -1,0 +1,63 @@
+"""What a user asks to have reviewed, and the two trees that follow from it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from lockproof.core.errors import InputError
+from lockproof.patching import branch, mail, patches
+from lockproof.patching.tree import Tree, open_tree
+from lockproof.run.pool import Pool
+from lockproof.system import cache
+from lockproof.system.paths import cache_folder
+from lockproof.system.process import Shell
+
+SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Trees:
+    before: Tree | None  # None if the tree is checked as it stands
+    after: Tree
+    arguments: tuple[str, ...]  # that give another command the same `after`
+
+    @property
+    def touched(self) -> list[str]:
+        return self.after.differences(self.before) if self.before else []
+
+
+@dataclass(frozen=True)
+class Request:
+    source: Path
+    patches: tuple[Path, ...] = ()
+    base: str | None = None
+    racy_fields: tuple[str, ...] = ()
+
+    def trees(self, pool: Pool) -> Trees:
+        def shell(name: str) -> Shell:
+            return Shell(pool.folder(name), SECONDS, pool.options.echo)
+
+        tree = after = open_tree(self.source)
+        reader = mail.Reader(pool.scratch)
+        paths: list[Path] = []
+        for path, diffs in [(path, list(reader.diffs(path))) for path in self.patches]:
+            for diff in diffs:
+                after = patches.apply(after, diff, shell("patch"))
+            paths += [path.absolute()] if path.is_file() or path.is_dir() else map(_kept, diffs)
+        before = tree if self.patches else None
+        if self.base is not None:
+            before = branch.at_base(tree, self.base, shell("base"))
+        racy = [word for field in self.racy_fields for word in ("--racy", field)]
+        trees = Trees(
+            before, after, ("--postgres", *map(str, [self.source.absolute(), *paths]), *racy)
+        )
+        if before and not trees.touched:
+            what = "the patches are" if self.patches else f"the difference from {self.base} is"
+            raise InputError(f"{what} empty: no file changes")
+        return trees
+
+
+def _kept(diff: mail.Diff) -> Path:
+    """A diff that came through a pipe, saved so that a replay can have it again."""
+    path = cache_folder("schedules") / f"{cache.digest([diff.text.hex()])[:12]}.patch"
+    path.write_bytes(diff.text)
+    return path

@@ -1,1 +1,0 @@
-"""Putting a real PostgreSQL tree under the scenarios."""

@@ -1,0 +1,1 @@
+"""Checks PostgreSQL's own code before and after a patch."""

@@ -1,0 +1,143 @@
+"""Compiles a tree's file, and learns its names from the compiler, whatever a patch called them."""
+
+import os
+import re
+from collections.abc import Collection, Iterable
+
+from lockproof.adapters import c_program, inputs, stepper
+from lockproof.adapters.job import CHECK_MEMORY, Job
+from lockproof.core.errors import InputError, ToolError
+from lockproof.core.model import Check, Files
+from lockproof.review import conditionals, facts
+from lockproof.review.subject import LIBRARY, Component, Names, Subject
+from lockproof.run.pool import Pool
+from lockproof.source import c_source
+from lockproof.system.paths import write_files
+from lockproof.system.process import Shell
+
+SECONDS = 120
+_STRICT = ("-Werror=implicit-function-declaration", "-Werror=implicit-int")
+_KEYWORDS = frozenset(
+    re.findall(
+        r"\w+",
+        "auto break case char const continue default do double else enum extern float for goto if "
+        "inline int long register restrict return short signed sizeof static struct switch typedef "
+        "typeof union unsigned void volatile while asm",
+    )
+)
+
+
+def could_differ(component: Component, one: Files, other: Files) -> bool:
+    """Whether two trees differ in the file or in what it might include, with no need to compile."""
+    names = inputs.of_c(other, [component.file], ["-Isrc/include"]) | {component.file}
+    if any(one.get(name) != other.get(name) for name in names):
+        return True
+    return facts.header(one, component.file) != facts.header(other, component.file)
+
+
+def _flags(component: Component) -> list[str]:
+    return [*c_program.include_flags("stepper", component.follows), *component.sources.flags]
+
+
+def _stage(component: Component, tree: Files, harness: Files, pool: Pool) -> Shell:
+    files = {**harness, **{f"tree/{n}": text for n, text in tree.items()}}
+    files[LIBRARY] = component.library()
+    shell = Shell(pool.folder("inspect"), SECONDS, pool.options.echo)
+    needed = inputs.of_c(files, [LIBRARY], _flags(component))
+    write_files(shell.folder, {name: files[name] for name in needed})
+    return shell
+
+
+def left_out(subject: Subject, names: Collection[str], pool: Pool) -> conditionals.LeftOut:
+    """For those of the named files that the subject compiles."""
+
+    def macros_after(texts: Files) -> str:
+        shell = _stage(subject.component, subject.changed(texts).compiled, subject.harness, pool)
+        command = [*pool.worker.tool("stepper").command, *_flags(subject.component)]
+        return shell.must_run([*command, "-E", "-dM", LIBRARY], memory=CHECK_MEMORY)
+
+    files = {name: subject.compiled[name] for name in names if name in subject.compiled}
+    return conditionals.left_out(files, macros_after)
+
+
+def inspect(component: Component, tree: Files, suite: Files, pool: Pool) -> Subject:
+    if component.file not in tree:
+        raise InputError(f"the tree has no {component.file}")
+    harness = {**suite, "tree_facts.h": facts.header(tree, component.file)}
+    shell, flags = _stage(component, tree, harness, pool), _flags(component)
+    compiler = [*pool.worker.tool("stepper").command, *_STRICT]
+
+    def compiled(*arguments: str) -> str:
+        return shell.must_run([*compiler, *flags, *arguments], memory=CHECK_MEMORY)
+
+    real = ["-D_GNU_SOURCE", "-Itree/src/include", "-fsyntax-only", f"tree/{component.file}"]
+    done = shell.run([*compiler, *real], memory=CHECK_MEMORY)
+    if done.status != 0:
+        errors = [
+            line.removeprefix("tree/") for line in done.errors.splitlines() if "error" in line
+        ]
+        causes = "\n".join(errors[:5]) or done.tail()
+        raise InputError(f"{component.file} does not compile:\n{causes}")
+
+    try:
+        compiled("-fno-common", "-c", LIBRARY, "-o", "library.o")
+    except ToolError as error:
+        cause = "needs more than the stand-ins for atomics.h, s_lock.h and a process have"
+        raise ToolError(f"{component.name} compiles, but {cause}. {error}") from error
+    symbols = {
+        name: kind
+        for name, kind, *_ in map(str.split, shell.must_run(["nm", "-P", "library.o"]).splitlines())
+        if name.isidentifier() and not name.startswith(("_", "stepper_"))
+    }
+    before, marker, after = compiled("-E", LIBRARY).partition(f'# 1 "tree/{component.file}" 1\n')
+    by_file = _text_by_file(before + marker + after)
+    own = [name.removeprefix("tree/") for name in by_file if name.startswith("tree/")]
+    names = _names(symbols, by_file.pop(f"tree/{component.file}"), by_file, declared=before)
+    return Subject(component, harness, {name: tree[name] for name in own}, names)
+
+
+def _words(texts: Iterable[str]) -> set[str]:
+    """Of text that has been preprocessed, and so has no comments."""
+    return set(re.findall(r"\b[A-Za-z_]\w*", re.sub(r'"(?:[^"\\\n]|\\.)*"', "", "\n".join(texts))))
+
+
+def _names(symbols: dict[str, str], file: str, headers: dict[str, str], declared: str) -> Names:
+    # A static function that is in the object may be a header's. A variable is the file's own.
+    defined = {name for name, kind in symbols.items() if kind in "TBDRbd"}
+    unshared = c_source.identifiers(file) - _words(headers.values()) - _KEYWORDS
+    for tag, body in c_source.structs(file):
+        if tag not in unshared:  # a header names it, so all copies have the one type
+            unshared -= set(re.findall(r"(\w+)\s*[;,:[]", file[body]))
+    imported = {name for name, kind in symbols.items() if kind == "U"}
+    in_tree = _words([file, *(text for name, text in headers.items() if name.startswith("tree/"))])
+    in_system = _words(text for name, text in headers.items() if name.startswith("/"))
+    return Names(
+        own=frozenset(({name for name in unshared if name[0] != "_"} - imported) | defined),
+        exported=frozenset(
+            name for name in defined & _words([declared]) if symbols[name].isupper()
+        ),
+        imported=frozenset(imported & in_tree - in_system),
+    )
+
+
+def _text_by_file(preprocessed: str) -> dict[str, str]:
+    parts = re.split(r'^# \d+ "(.*)".*$', preprocessed, flags=re.MULTILINE)
+    by_file: dict[str, list[str]] = {}
+    for name, text in zip(parts[1::2], parts[2::2], strict=True):
+        by_file.setdefault(os.path.normpath(name), []).append(text)
+    return {name: "".join(texts) for name, texts in by_file.items()}
+
+
+def require_link(subject: Subject, check: Check, pool: Pool) -> None:
+    """GenMC would take a variable from elsewhere in the server for zero. A linker will not."""
+    order = subject.task(check).order()
+    shell = Shell(pool.folder("link"), SECONDS, pool.options.echo)
+    write_files(shell.folder, order.files)
+    try:
+        stepper.build(
+            Job(check, pool.worker.tool("stepper"), shell, pool.scratch, 1, order.sources)
+        )
+    except ToolError as error:
+        name = subject.component.name
+        causes = "Either its public calls changed, or it needs more of a server"
+        raise ToolError(f"the harness cannot call {name}. {causes}. {error}") from error

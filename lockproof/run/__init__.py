@@ -1,0 +1,1 @@
+"""Carries checks out: the pool, its workers, shards and a cluster."""

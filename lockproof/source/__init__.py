@@ -1,0 +1,1 @@
+"""Reads C, TLA+ and TLC's configs."""

@@ -1,0 +1,1 @@
+"""Loads claims, checks, seeded bugs and targets from their files."""

@@ -1,0 +1,114 @@
+"""Reads claims.toml and bugs.toml, and refuses any that could pass by mistake."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+from lockproof.core.errors import InputError
+from lockproof.core.model import (
+    Bug,
+    Check,
+    Claim,
+    Edit,
+    Files,
+    Verdict,
+    checks_of,
+    matches,
+    require_matches,
+)
+from lockproof.suite import schema
+from lockproof.suite.mirror_checks import mirror_checks
+from lockproof.suite.model_checks import model_checks
+from lockproof.suite.program_checks import program_checks
+from lockproof.suite.proof_checks import proof_checks
+
+
+def claims_in(files: Files, folder: Path) -> tuple[Claim, ...]:
+    path = folder / "claims.toml"
+    file = schema.read_toml(path, schema.ClaimsFile)
+    protocol = path.parent.name
+    try:
+        checks: list[Check] = []
+        for family in file.checks:
+            if isinstance(family, schema.TlcFamily):
+                checks += model_checks(files, protocol, file, family)
+            elif isinstance(family, schema.MirrorFamily | schema.RetraceFamily):
+                checks += mirror_checks(files, protocol, file, family, tuple(checks))
+            elif isinstance(family, schema.ProofFamily):
+                checks += proof_checks(files, protocol, file, family)
+            else:
+                checks += program_checks(files, protocol, file, family)
+        _require_unique("check", (check.id for check in checks))
+        _require_unique("claim", (entry.id for entry in file.claims))
+        claims = tuple(_claim(protocol, entry, checks) for entry in file.claims)
+        used = {check.id for check in checks_of(claims)}
+        for check in checks:
+            if check.id not in used:
+                raise InputError(f"the check {check.id} serves no claim")
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    return claims
+
+
+def _require_unique(what: str, names: Iterable[str]) -> None:
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise InputError(f"the {what} {name} is defined {count} times")
+
+
+def _deciding(property_name: str, patterns: list[str], checks: Iterable[Check]) -> list[Check]:
+    """A check counts for a property only if it does look for a violation of it."""
+    able = [check for check in checks if property_name in check.properties]
+    require_matches(patterns, [check.id for check in able], f"check of {property_name}")
+    return [check for check in able if matches(check.id, patterns)]
+
+
+def _claim(protocol: str, entry: schema.ClaimEntry, checks: list[Check]) -> Claim:
+    if bool(entry.refuted_by) != (entry.expected == "refuted"):
+        raise InputError(f'claim {entry.id}: `refuted_by` and expected = "refuted" go together')
+    own = _deciding(entry.property, [f"{protocol}/{glob}" for glob in entry.checks], checks)
+    refuting = _deciding(entry.property, [f"{protocol}/{glob}" for glob in entry.refuted_by], own)
+    return Claim(
+        id=f"{protocol}/{entry.id}",
+        statement=" ".join(entry.statement.split()),
+        source=entry.source,
+        expected=Verdict(entry.expected),
+        property=entry.property,
+        checks=tuple(own),
+        refuted_by=frozenset(check.id for check in refuting),
+        finding=" ".join(entry.finding.split()),
+        headline=entry.headline,
+    )
+
+
+def _passing(property_name: str, claims: Iterable[Claim]) -> list[Check]:
+    """The checks that are expected to pass a claim of this property."""
+    return list(
+        {
+            check.id: check
+            for claim in claims
+            for check in claim.checks
+            if claim.property == property_name and check.id not in claim.refuted_by
+        }.values()
+    )
+
+
+def bugs_in(path: Path, claims: tuple[Claim, ...]) -> list[Bug]:
+    entries = schema.read_toml(path, schema.BugsFile).bugs
+    try:
+        _require_unique("bug", (entry.id for entry in entries))
+        return [
+            Bug(
+                id=f"{path.parent.name}/{entry.id}",
+                about=entry.about,
+                harmless=entry.harmless,
+                property=entry.property,
+                edits=tuple(Edit(e.file, e.find, e.replace) for e in entry.edits),
+                checks=tuple(
+                    _deciding(entry.property, entry.checks, _passing(entry.property, claims))
+                ),
+            )
+            for entry in entries
+        ]
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error

@@ -1,0 +1,1 @@
+"""Processes, paths, the cache and the tools on this machine."""
