@@ -3,11 +3,10 @@
 import difflib
 import json
 
-from support import ROOT, Quiet, lockproof
+from support import LWLOCK_C, ROOT, Quiet, lockproof
 
 from lockproof.core.model import checks_of
 from lockproof.patching.request import Request
-from lockproof.patching.tree import LWLOCK_C
 from lockproof.review.review import subjects
 from lockproof.review.subject import COMPONENTS
 from lockproof.run.pool import Options, Pool

@@ -15,6 +15,8 @@ from lockproof.suite.loading import load_suite
 from lockproof.system.paths import SUITE_FOLDERS, read_suite
 
 ROOT = Path(__file__).resolve().parent.parent
+LWLOCK_C = "src/backend/storage/lmgr/lwlock.c"
+SINVALADT_C = "src/backend/storage/ipc/sinvaladt.c"
 NO_GENMC = {"GENMC": "no-such-genmc"}
 
 needs_genmc = pytest.mark.skipif(

@@ -6,9 +6,16 @@ import subprocess
 
 import pytest
 from patching import LOST_WAKEUP, diff_of, review, saved, verdicts
-from support import NO_GENMC, ROOT, assert_refused, lockproof, replace_once, snapshot
-
-from lockproof.patching.tree import LWLOCK_C, SINVALADT_C
+from support import (
+    LWLOCK_C,
+    NO_GENMC,
+    ROOT,
+    SINVALADT_C,
+    assert_refused,
+    lockproof,
+    replace_once,
+    snapshot,
+)
 
 THREAD = ROOT.parent / "shared/threads/overcount.txt"
 NEVER_SIGNALS = ("if (needSig)", "if (needSig && minFree < 0)")

@@ -5,12 +5,11 @@ import subprocess
 import pytest
 from patching import SUITE, diff_of, outcomes, review, saved
 from review_bugs import HARMLESS, HISTORY, OTHERS, within
-from support import ROOT, Quiet, needs_genmc
+from support import LWLOCK_C, ROOT, SINVALADT_C, Quiet, needs_genmc
 
 from lockproof.adapters.c_program import include_flags
 from lockproof.core.model import Verdict, checks_of
 from lockproof.patching.request import Request
-from lockproof.patching.tree import LWLOCK_C, SINVALADT_C
 from lockproof.review.review import subjects
 from lockproof.review.subject import COMPONENTS
 from lockproof.run.pool import Options, Pool

@@ -10,12 +10,10 @@ from email.message import EmailMessage
 
 import pytest
 from patching import LOST_WAKEUP, diff_of, edited
-from support import Quiet, assert_refused, lockproof, snapshot
+from support import LWLOCK_C, SINVALADT_C, assert_refused, lockproof, snapshot
 
 from lockproof.core.errors import InputError
 from lockproof.patching.request import Request
-from lockproof.patching.tree import LWLOCK_C, SINVALADT_C
-from lockproof.run.pool import Options, Pool
 
 LONG_LINE = "if (check_waiters && mode == LW_SHARED && oldstate != 0 && lock != NULL && mode != 7)"
 EDITS = {
@@ -44,6 +42,7 @@ def trees(postgres, tmp_path_factory):
     for name in ("configure", *EDITS):
         (folder / "old" / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(postgres / name, folder / "old" / name)
+    (folder / "old/src/include").mkdir()
     new = shutil.copytree(folder / "old", folder / "new")
     run("git", "init", "-q", cwd=new)
     for name in (None, *EDITS):
@@ -60,7 +59,7 @@ def result(tree, scratch, *patches, base=None):
         paths.append(scratch / f"input {number}" if isinstance(patch, bytes) else patch)
         if isinstance(patch, bytes):
             paths[-1].write_bytes(patch)
-    return Request(tree, tuple(paths), base).trees(Pool(Options(), scratch, Quiet()))
+    return Request(tree, tuple(paths), base).trees(scratch)
 
 
 def git_diff(trees, *options):

@@ -7,9 +7,9 @@ from lockproof.adapters import inputs, stepper
 from lockproof.core.errors import LimitError, ToolError
 from lockproof.core.model import Files, Program, Suite, checks_of
 from lockproof.mutation.operators import POSTGRES_UPDATE
-from lockproof.patching.tree import LWLOCK_C, Tree
+from lockproof.patching.tree import Tree
 from lockproof.review import facts, headers
-from lockproof.review.subject import without_assertions
+from lockproof.review.subject import LWLOCK_C, without_assertions
 from lockproof.run.pool import Pool
 from lockproof.system.paths import write_files
 from lockproof.system.process import Shell

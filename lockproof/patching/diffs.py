@@ -1,11 +1,10 @@
 """Reads as much of a diff's text as is needed to hand it safely to git or patch."""
 
 import re
-from collections.abc import Callable
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from lockproof.core.errors import InputError
-from lockproof.patching.tree import LWLOCK_C, SINVALADT_C
+from lockproof.patching.tree import Tree
 
 _LINE_STARTS = (b" ", b"\t", b"+", b"-", b"\\", b"@@ ", b"diff ", b"Index: ", b"Only in ")
 _HUNK = re.compile(rb"@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@")
@@ -64,7 +63,7 @@ def _leaves(name: str) -> bool:
     return name.startswith("/") or ".." in name.split("/")
 
 
-def place(diff: str, exists: Callable[[str], bool]) -> tuple[int, str, set[str]]:
+def place(diff: str, tree: Tree) -> tuple[int, str, set[str]]:
     """The levels to strip from its names, the folder to apply it in, and the files it names."""
     pairs = [
         [_DATE.sub("", name).strip('"') for name in match.groups() if name is not None]
@@ -73,14 +72,20 @@ def place(diff: str, exists: Callable[[str], bool]) -> tuple[int, str, set[str]]
     pairs = [[name for name in pair if name != "/dev/null"] for pair in pairs]
     moved = re.findall(r"(?m)^(?:rename|copy) (?:from|to) (.*)", diff)
 
+    def exists(name: str) -> bool:
+        return tree.read(name) is not None
+
     def fits(way: tuple[int, str]) -> int:
         inside = ([_stripped(name, *way) for name in pair] for pair in pairs)
         return sum(any(not _leaves(it) and exists(it) for it in pair) for pair in inside)
 
-    # A diff may have been made in the file's own folder.
-    folders = ("", str(Path(LWLOCK_C).parent), str(Path(SINVALADT_C).parent))
-    ways = [(levels, folder) for folder in folders for levels in (1, 0, *range(2, 10))]
-    way = max(ways, key=fits)
+    way = max(((levels, "") for levels in (1, 0, *range(2, 10))), key=fits)
+    if not fits(way):  # it may have been made inside a folder of the tree
+        ways = [(levels, folder) for folder in sorted(tree.folders()) for levels in (0, 1)]
+        fitting = {it[1]: it for it in ways if pairs and fits(it) == len(pairs)}
+        if len(fitting) > 1:
+            raise InputError(f"its files are in several folders: {', '.join(list(fitting)[:3])}")
+        way = next(iter(fitting.values()), way)
     names = set(moved)
     for pair in pairs:
         own = [_stripped(name, *way) for name in pair]

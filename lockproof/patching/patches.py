@@ -31,7 +31,7 @@ def apply(tree: Tree, diff: Diff, shell: Shell) -> Tree:
 def _changes(tree: Tree, text: bytes, shell: Shell) -> dict[str, str | None]:
     diffs.require_whole_hunks(text)
     readable = text.decode(errors="surrogateescape")
-    levels, folder, names = diffs.place(readable, lambda name: tree.read(name) is not None)
+    levels, folder, names = diffs.place(readable, tree)
     before = {name: old for name in names if (old := tree.read(name)) is not None}
     copy = shell.folder / "tree"
     (copy / folder).mkdir(parents=True)

@@ -1,12 +1,13 @@
 """What a user asks to have reviewed, and the two trees that follow from it."""
 
+import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from lockproof.core.errors import InputError
 from lockproof.patching import branch, mail, patches
 from lockproof.patching.tree import Tree, open_tree
-from lockproof.run.pool import Pool
 from lockproof.system import cache
 from lockproof.system.paths import cache_folder
 from lockproof.system.process import Shell
@@ -19,6 +20,7 @@ class Trees:
     before: Tree | None  # None if the tree is checked as it stands
     after: Tree
     arguments: tuple[str, ...]  # that give another command the same `after`
+    notes: tuple[str, ...] = ()  # sentences for the report, on what of the input was left out
 
     @property
     def touched(self) -> list[str]:
@@ -32,12 +34,12 @@ class Request:
     base: str | None = None
     racy_fields: tuple[str, ...] = ()
 
-    def trees(self, pool: Pool) -> Trees:
+    def trees(self, scratch: Path, echo: Callable[[str], None] | None = None) -> Trees:
         def shell(name: str) -> Shell:
-            return Shell(pool.folder(name), SECONDS, pool.options.echo)
+            return Shell(Path(tempfile.mkdtemp(dir=scratch, prefix=f"{name}-")), SECONDS, echo)
 
         tree = after = open_tree(self.source)
-        reader = mail.Reader(pool.scratch)
+        reader = mail.Reader(scratch)
         paths: list[Path] = []
         for path, diffs in [(path, list(reader.diffs(path))) for path in self.patches]:
             for diff in diffs:

@@ -10,8 +10,6 @@ from lockproof.core.errors import InputError
 from lockproof.core.model import matches
 from lockproof.system.paths import read_text
 
-LWLOCK_C = "src/backend/storage/lmgr/lwlock.c"
-SINVALADT_C = "src/backend/storage/ipc/sinvaladt.c"
 OLDEST_MAJOR = 15
 
 
@@ -39,6 +37,13 @@ class Tree:
         wanted = (n for n in names if re.fullmatch(where, n) and matches(Path(n).name, patterns))
         return {name: text for name in wanted if (text := self.read(name)) is not None}
 
+    def folders(self) -> set[str]:
+        found = {str(Path(name).parent) for name in self.changes}
+        for parent, inner, _ in os.walk(self.source):
+            found.add(os.path.relpath(parent, self.source))
+            inner[:] = [name for name in inner if not name.startswith(".")]
+        return found - {"."}
+
     def differences(self, other: "Tree") -> list[str]:
         names = sorted({*self.changes, *other.changes})
         return [name for name in names if self.read(name) != other.read(name)]
@@ -46,8 +51,8 @@ class Tree:
     def version(self) -> str:
         if not self.source.is_dir():
             raise InputError(f"{self.source} is not a folder")
-        for name in ("configure", LWLOCK_C):
-            if self.read(name) is None:
+        for name in ("configure", "src/backend", "src/include"):
+            if not (self.source / name).exists():
                 raise InputError(f"{self.source} is not a PostgreSQL source tree: it has no {name}")
         pattern = r"(?m)^PACKAGE_STRING='PostgreSQL ((\d+)[^']*)'"
         version = re.search(pattern, self.read("configure") or "")

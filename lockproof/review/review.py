@@ -82,7 +82,7 @@ def subjects(
     suite: Suite, request: Request, components: Sequence[Component], pool: Pool
 ) -> list[Subject]:
     """The patched tree's files, for a command that does not compare it with the tree before."""
-    files = headers.with_generated(request.trees(pool).after, pool)
+    files = headers.with_generated(request.trees(pool.scratch, pool.options.echo).after, pool)
     return [_prepare(suite, it, files, request.racy_fields, pool) for it in components]
 
 
@@ -108,7 +108,7 @@ def _require_fields(names: Sequence[str], files: Files) -> None:
 class Reviewer:
     def __init__(self, suite: Suite, specs: Suite, request: Request, pool: Pool) -> None:
         self._suite, self._specs, self._request, self._pool = suite, specs, request, pool
-        self._trees = request.trees(pool)
+        self._trees = request.trees(pool.scratch, pool.options.echo)
         self._after: dict[Component, Subject] = {}
         self._before: dict[Component, Subject] = {}
         self._outcomes: dict[str, Outcome] = {}

@@ -9,12 +9,13 @@ from pathlib import PurePosixPath
 from lockproof.adapters.job import Sources
 from lockproof.core.errors import ToolError
 from lockproof.core.model import Check, Files, Mirror, Program
-from lockproof.patching.tree import LWLOCK_C, SINVALADT_C
 from lockproof.review import racy
 from lockproof.review.backoff import without_bounded_delays
 from lockproof.run.pool import Task
 from lockproof.source import c_source
 
+LWLOCK_C = "src/backend/storage/lmgr/lwlock.c"
+SINVALADT_C = "src/backend/storage/ipc/sinvaladt.c"
 LIBRARY = "library.c"
 NO_ASSERTS = "no-asserts"  # as a check's variant
 _RING = "MAXNUMMESSAGES"
