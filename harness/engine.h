@@ -30,8 +30,9 @@ int engine_me(void);
  *   engine_give_way()              lets others run; in a directed run, goes to the back of the line
  *   engine_give_way_after_write()  the same, once this backend has next changed an atomic word
  *
- * In scenario_setup and scenario_finish, engine_act_as(b) has what follows run as backend b. CBMC
- * lacks it.
+ * In scenario_setup and scenario_finish, engine_act_as(b) has what follows run as backend b. In
+ * scenario_setup, engine_allocate(size, alignment) gives memory that all backends share. It holds
+ * garbage, and to go outside it violates NoCrash. CBMC lacks these two.
  *
  * A directed scenario may also use the rest of engines/stepper/engine_impl.h.
  */

@@ -36,6 +36,18 @@ void engine_act_as(int b)
         genmc_me = b;
 }
 
+/* GenMC itself reports a read of what was never written, and any access outside a piece. */
+void *engine_allocate(size_t size, size_t alignment)
+{
+    /* Addresses are handed out in order. The gaps align the piece, and keep others away from it. */
+    __VERIFIER_free(__VERIFIER_malloc_aligned(alignment, alignment));
+    void *piece = __VERIFIER_malloc(size);
+    __VERIFIER_free(__VERIFIER_malloc(4096));
+
+    ORACLE(Unsupported, (uintptr_t)piece % alignment == 0, "shared memory cannot be aligned");
+    return piece;
+}
+
 static void genmc_park(void)
 {
     ORACLE(EndsFree, genmc_in_backend, "a backend that runs alone has to wait");

@@ -115,6 +115,7 @@ void machine_start(void)
         backends[b].private_data =
             memcpy(checked_alloc(PRIVATE_BYTES + 1), private_start, PRIVATE_BYTES);
     scenario_setup();
+    heap_check();
     alone = false;
     for (int b = 0; b < BACKENDS; b++)
         launch(b);
@@ -139,6 +140,7 @@ void machine_step(int b)
     machine_pause.kind = ELSEWHERE;
     if (!_setjmp(scheduler))
         _longjmp(backends[running].registers, 1);
+    heap_check();
 }
 
 bool machine_all_finished(void)
@@ -154,6 +156,7 @@ void machine_observe(void (*observer)(void))
     alone = true;
     operations_alone = 0;
     observer();
+    heap_check();
     alone = false;
 }
 

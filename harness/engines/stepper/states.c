@@ -11,11 +11,11 @@
 #include <string.h>
 
 #define TABLE_SLOTS (UINT32_C(1) << 25)
-#define SHARED_BYTES ((size_t)(shared_end - shared_start))
 #define PRIVATE_BYTES ((size_t)(private_end - private_start))
 
 static slot *table;
 static uint64_t backend_hash[BACKENDS];
+static size_t shared_bytes; /* in all regions */
 
 static uint64_t mix(uint64_t hash, uint64_t value)
 {
@@ -42,6 +42,12 @@ static size_t stack_bytes(const backend *who)
     return (size_t)(who->stack_top - who->stack_low);
 }
 
+/* In whole words, so perhaps with the start of a margin. */
+static size_t region_bytes(int i)
+{
+    return ((size_t)(regions[i].end - regions[i].start) + 7) / 8 * 8;
+}
+
 static void rehash(int b)
 {
     const backend *who = &backends[b];
@@ -54,8 +60,10 @@ static void rehash(int b)
 
 slot *states_find(uint64_t context)
 {
-    uint64_t hash = mix_bytes(1, shared_start, SHARED_BYTES);
+    uint64_t hash = 1;
 
+    for (int i = 0; i < region_count; i++)
+        hash = mix_bytes(hash, regions[i].start, region_bytes(i));
     for (int b = 0; b < BACKENDS; b++)
         hash = mix(mix(hash, backend_hash[b]), (uint64_t)b);
     hash = mix(hash, context);
@@ -82,15 +90,16 @@ struct snapshot {
 snapshot *states_save(int b)
 {
     const backend *who = &backends[b];
-    snapshot *saved = malloc(sizeof *saved + SHARED_BYTES + PRIVATE_BYTES + stack_bytes(who));
+    snapshot *saved = malloc(sizeof *saved + shared_bytes + PRIVATE_BYTES + stack_bytes(who));
 
     if (!saved)
         report_end("memory");
     memcpy(&saved->who, who, sizeof *who);
     saved->hash = backend_hash[b];
-    memcpy(saved->bytes, shared_start, SHARED_BYTES);
-    memcpy(saved->bytes + SHARED_BYTES, who->private_data, PRIVATE_BYTES);
-    memcpy(saved->bytes + SHARED_BYTES + PRIVATE_BYTES, who->stack_low, stack_bytes(who));
+    for (size_t i = 0, at = 0; i < (size_t)region_count; at += region_bytes(i++))
+        memcpy(saved->bytes + at, regions[i].start, region_bytes(i));
+    memcpy(saved->bytes + shared_bytes, who->private_data, PRIVATE_BYTES);
+    memcpy(saved->bytes + shared_bytes + PRIVATE_BYTES, who->stack_low, stack_bytes(who));
     return saved;
 }
 
@@ -101,15 +110,19 @@ void states_restore(int b, snapshot *saved)
     machine_unload();
     memcpy(who, &saved->who, sizeof *who);
     backend_hash[b] = saved->hash;
-    memcpy(shared_start, saved->bytes, SHARED_BYTES);
-    memcpy(who->private_data, saved->bytes + SHARED_BYTES, PRIVATE_BYTES);
-    memcpy(who->stack_low, saved->bytes + SHARED_BYTES + PRIVATE_BYTES, stack_bytes(who));
+    for (size_t i = 0, at = 0; i < (size_t)region_count; at += region_bytes(i++))
+        memcpy(regions[i].start, saved->bytes + at, region_bytes(i));
+    memcpy(who->private_data, saved->bytes + shared_bytes, PRIVATE_BYTES);
+    memcpy(who->stack_low, saved->bytes + shared_bytes + PRIVATE_BYTES, stack_bytes(who));
     free(saved);
 }
 
 void states_start(void)
 {
     table = checked_alloc(TABLE_SLOTS * sizeof *table);
+    regions_are_fixed = true;
+    for (int i = 0; i < region_count; i++)
+        shared_bytes += region_bytes(i);
     machine_unload();
     for (int b = 0; b < BACKENDS; b++)
         rehash(b);

@@ -66,6 +66,20 @@ void machine_observe(void (*observer)(void));
 /* Puts every backend's private data in its private_data, so that it can be read or replaced. */
 void machine_unload(void);
 
+/* heap.c: the memory that all backends share. The first region is their variables. */
+
+#define MOST_REGIONS 16
+
+typedef struct region {
+    char *start, *end;
+} region;
+
+extern region regions[MOST_REGIONS];
+extern int region_count;
+extern bool regions_are_fixed; /* once states are being saved */
+
+void heap_check(void);
+
 /* report.c: what the runner reads, one tab-separated record to a line. */
 
 typedef struct event {

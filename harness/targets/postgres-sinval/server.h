@@ -1,17 +1,8 @@
-/* The rest of a server, as far as sinvaladt.c calls it: shared memory, two LWLocks, and signals. */
+/* The rest of a server, as far as sinvaladt.c calls it: two LWLocks, and signals. */
 #include "processes.h"
+#include "shmem.h"
 
 #include "abstract_lock.h"
-
-/* A search copies all shared memory at each step, so a shrunken ring gets little. */
-#ifdef REAL_SIZE
-uint64_t shared_segment[1 << 20];
-#else
-uint64_t shared_segment[256 + 4 * LP_SINVAL_RING];
-#endif
-
-/* Each backend asks for the same pieces in the same order, and backend 0 asks first. */
-static size_t words_handed_out[BACKENDS];
 
 static struct {
     pg_on_exit_callback on_exit;
@@ -23,37 +14,6 @@ static struct {
 /* Only the addresses matter. */
 static const LWLockPadded named_locks[NUM_INDIVIDUAL_LWLOCKS];
 LWLockPadded *MainLWLockArray = (LWLockPadded *)named_locks;
-
-Size add_size(Size one, Size other)
-{
-    return one + other;
-}
-
-Size mul_size(Size one, Size other)
-{
-    return one * other;
-}
-
-void *ShmemInitStruct(const char *name, Size size, bool *found)
-{
-    size_t start = words_handed_out[engine_me()];
-
-    (void)name;
-    words_handed_out[engine_me()] += (size + sizeof(uint64_t) - 1) / sizeof(uint64_t);
-    ORACLE(Unsupported, words_handed_out[engine_me()] <= lengthof(shared_segment),
-           "the harness has too little shared memory");
-    *found = engine_me() > 0;
-    return &shared_segment[start];
-}
-
-#ifdef TREE_HAS_SharedInvalShmemCallbacks
-void ShmemRequestStructWithOpts(const ShmemStructOpts *options)
-{
-    bool found;
-
-    *options->ptr = ShmemInitStruct(options->name, options->size, &found);
-}
-#endif
 
 void on_shmem_exit(pg_on_exit_callback function, Datum argument)
 {

@@ -50,13 +50,7 @@ static uint32 number_in(const SharedInvalidationMessage *message)
 static void attach(int b)
 {
 #if defined(TREE_HAS_SharedInvalShmemCallbacks)
-    const ShmemCallbacks *callbacks = AS_BACKEND(b, &SharedInvalShmemCallbacks);
-
-    callbacks->request_fn(callbacks->opaque_arg);
-    if (b == 0)
-        callbacks->init_fn(callbacks->opaque_arg);
-    else if (callbacks->attach_fn)
-        callbacks->attach_fn(callbacks->opaque_arg);
+    run_shmem_callbacks(AS_BACKEND(b, &SharedInvalShmemCallbacks), b == 0);
 #elif defined(TREE_HAS_CreateSharedInvalidationState)
     AS_BACKEND(b, CreateSharedInvalidationState, ());
 #else

@@ -1,11 +1,9 @@
 /* Compiled after PostgreSQL 18's sinvaladt.c: View in SinvalMirror.tla. */
 #include "views/show_ring.h"
 
-extern uint64_t shared_segment[];
-
 void view_queue(void)
 {
-    const SISeg *seg = (const SISeg *)shared_segment;
+    const SISeg *seg = shmInvalBuffer;
 
     show_counters(seg->minMsgNum, seg->maxMsgNum, seg->nextThreshold);
     for (int b = 0; b < MODEL_BACKENDS; b++) {
