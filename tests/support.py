@@ -12,7 +12,7 @@ import pytest
 from lockproof.core.model import checks_of
 from lockproof.run.pool import Options, Pool, Task
 from lockproof.suite.loading import load_suite
-from lockproof.system.paths import SUITE_FOLDERS, read_suite
+from lockproof.system.paths import SUITE_FOLDERS
 
 ROOT = Path(__file__).resolve().parent.parent
 LWLOCK_C = "src/backend/storage/lmgr/lwlock.c"
@@ -95,4 +95,4 @@ class Copy:
         shutil.rmtree(self.scratch, ignore_errors=True)
         self.scratch.mkdir()
         pool = Pool(replace(options, use_cache=False), self.scratch, Quiet())
-        return pool.run([Task("it", check, read_suite(self.root))])["it"]
+        return pool.run([Task("it", check, load_suite(self.root).files)])["it"]

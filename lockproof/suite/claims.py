@@ -1,7 +1,6 @@
 """Reads claims.toml and bugs.toml, and refuses any that could pass by mistake."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from lockproof.core.errors import InputError
@@ -16,16 +15,27 @@ from lockproof.core.model import (
     matches,
     require_matches,
 )
-from lockproof.suite import schema
+from lockproof.suite import schema, variants
+from lockproof.suite.entries import require_unique
 from lockproof.suite.mirror_checks import mirror_checks
 from lockproof.suite.model_checks import model_checks
 from lockproof.suite.program_checks import program_checks
 from lockproof.suite.proof_checks import proof_checks
 
 
+def protocols_in(files: Files, folders: Mapping[str, Path]) -> tuple[Files, tuple[Claim, ...]]:
+    """The files with the generated configs among them, and every folder's claims."""
+    protocols = variants.resolve(files, folders)
+    files = {**files, **{path: text for it in protocols for path, text in it.configs.items()}}
+    return files, tuple(claim for it in protocols for claim in _claims(files, it.path, it.file))
+
+
 def claims_in(files: Files, folder: Path) -> tuple[Claim, ...]:
-    path = folder / "claims.toml"
-    file = schema.read_toml(path, schema.ClaimsFile)
+    """Of a folder that stands alone, and has only C to check."""
+    return protocols_in(files, {folder.name: folder})[1]
+
+
+def _claims(files: Files, path: Path, file: schema.ClaimsFile) -> tuple[Claim, ...]:
     protocol = path.parent.name
     try:
         checks: list[Check] = []
@@ -38,9 +48,8 @@ def claims_in(files: Files, folder: Path) -> tuple[Claim, ...]:
                 checks += proof_checks(files, protocol, file, family)
             else:
                 checks += program_checks(files, protocol, file, family)
-        _require_unique("check", (check.id for check in checks))
-        _require_unique("claim", (entry.id for entry in file.claims))
-        claims = tuple(_claim(protocol, entry, checks) for entry in file.claims)
+        require_unique("check", (check.id for check in checks))
+        claims = tuple(_claim(protocol, file.source, entry, checks) for entry in file.claims)
         used = {check.id for check in checks_of(claims)}
         for check in checks:
             if check.id not in used:
@@ -50,12 +59,6 @@ def claims_in(files: Files, folder: Path) -> tuple[Claim, ...]:
     return claims
 
 
-def _require_unique(what: str, names: Iterable[str]) -> None:
-    for name, count in Counter(names).items():
-        if count > 1:
-            raise InputError(f"the {what} {name} is defined {count} times")
-
-
 def _deciding(property_name: str, patterns: list[str], checks: Iterable[Check]) -> list[Check]:
     """A check counts for a property only if it does look for a violation of it."""
     able = [check for check in checks if property_name in check.properties]
@@ -63,7 +66,7 @@ def _deciding(property_name: str, patterns: list[str], checks: Iterable[Check]) 
     return [check for check in able if matches(check.id, patterns)]
 
 
-def _claim(protocol: str, entry: schema.ClaimEntry, checks: list[Check]) -> Claim:
+def _claim(protocol: str, source: str, entry: schema.ClaimEntry, checks: list[Check]) -> Claim:
     if bool(entry.refuted_by) != (entry.expected == "refuted"):
         raise InputError(f'claim {entry.id}: `refuted_by` and expected = "refuted" go together')
     own = _deciding(entry.property, [f"{protocol}/{glob}" for glob in entry.checks], checks)
@@ -71,7 +74,7 @@ def _claim(protocol: str, entry: schema.ClaimEntry, checks: list[Check]) -> Clai
     return Claim(
         id=f"{protocol}/{entry.id}",
         statement=" ".join(entry.statement.split()),
-        source=entry.source,
+        source=entry.source or source,
         expected=Verdict(entry.expected),
         property=entry.property,
         checks=tuple(own),
@@ -96,7 +99,7 @@ def _passing(property_name: str, claims: Iterable[Claim]) -> list[Check]:
 def bugs_in(path: Path, claims: tuple[Claim, ...]) -> list[Bug]:
     entries = schema.read_toml(path, schema.BugsFile).bugs
     try:
-        _require_unique("bug", (entry.id for entry in entries))
+        require_unique("bug", (entry.id for entry in entries))
         return [
             Bug(
                 id=f"{path.parent.name}/{entry.id}",

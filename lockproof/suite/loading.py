@@ -5,22 +5,23 @@ from pathlib import Path
 
 from lockproof.core.errors import InputError
 from lockproof.core.model import (
+    Files,
     Suite,
 )
 from lockproof.suite import schema
-from lockproof.suite.claims import bugs_in, claims_in
+from lockproof.suite.claims import bugs_in, protocols_in
 from lockproof.system.paths import read_suite
 
 
 def load_suite(root: Path, own: Path | None = None) -> Suite:
     """`own` is a user's folder, laid out like the root. Its protocols may build on the root's."""
     roots = [root, own] if own else [root]
-    files = {name: text for it in roots for name, text in read_suite(it).items()}
+    files: Files = {name: text for it in roots for name, text in read_suite(it).items()}
     folders = {path.parent.name: path.parent for path in root.glob("specs/*/claims.toml")}
     if own:
         folders |= _own_folders(root, own)
     folders = dict(sorted(folders.items()))
-    claims = tuple(claim for folder in folders.values() for claim in claims_in(files, folder))
+    files, claims = protocols_in(files, folders)
     paths = [path for it in roots for path in sorted(it.glob("specs/*/bugs.toml"))]
     return Suite(folders, files, claims, tuple(b for path in paths for b in bugs_in(path, claims)))
 

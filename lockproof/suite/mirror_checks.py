@@ -7,7 +7,7 @@ from lockproof.adapters.mirror import verdict
 from lockproof.core.errors import InputError
 from lockproof.core.model import Check, Files, Mirror, Model, Program, Scenario, Tier
 from lockproof.source import tlc_config
-from lockproof.suite import schema
+from lockproof.suite import entries, schema
 from lockproof.system.paths import existing
 
 
@@ -18,11 +18,11 @@ def mirror_checks(
     family: schema.MirrorFamily | schema.RetraceFamily,
     earlier: Sequence[Check],
 ) -> Iterator[Check]:
-    if file.harness is None or file.mirror is None:
-        raise InputError(f"{family.tool} checks need a `harness` and a `mirror`")
+    if file.harness is None or file.mirror is None or file.mirror.module is None:
+        raise InputError(f"{family.tool} checks need a `harness` and a `mirror` with a `module`")
     folder = Path("models", protocol)
     module = existing(files, folder / f"{file.mirror.module}.tla")
-    for name in family.models:
+    for name in entries.models_of(family):
         if isinstance(family, schema.MirrorFamily):
             refuted, samples = None, family.samples
             path = existing(files, folder / f"mirror-{name}.cfg")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from lockproof.core.errors import InputError
 from lockproof.core.model import (
     Check,
     Files,
@@ -10,16 +11,18 @@ from lockproof.core.model import (
     Tier,
 )
 from lockproof.source import tlc_config
-from lockproof.suite import schema
+from lockproof.suite import entries, schema
 from lockproof.system.paths import existing
 
 
 def model_checks(
     files: Files, protocol: str, file: schema.ClaimsFile, family: schema.TlcFamily
 ) -> Iterator[Check]:
+    if family.module is None:
+        raise InputError(f"the check tlc-{entries.models_of(family)[0]} needs a `module`")
     folder = Path("models", protocol)
     module = existing(files, folder / f"{family.module}.tla")
-    for name in family.models:
+    for name in entries.models_of(family):
         path = existing(files, folder / f"{name}.cfg")
         config = tlc_config.of(files, path)
         yield Check(

@@ -1,10 +1,18 @@
 """The formats of the suite's TOML files, which docs/suite.md describes."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    PlainValidator,
+    StringConstraints,
+    ValidationError,
+)
 
 from lockproof.core.errors import InputError
 
@@ -16,6 +24,32 @@ Names = Annotated[list[Name], Field(min_length=1)]
 Globs = Annotated[list[Text], Field(min_length=1)]
 Defines = dict[Identifier, int | Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_ ]*$")]]
 
+# In TLC's own syntax: a number, a name, a quoted string, or a set of these.
+_ELEMENT = r'(-?[0-9]+|[A-Za-z_][A-Za-z0-9_]*|"[A-Za-z0-9_ .:/-]*")'
+_VALUE = re.compile(rf"{_ELEMENT}|\{{ *({_ELEMENT}( *, *{_ELEMENT})*)? *\}}")
+
+
+def _bound(value: object) -> str:
+    """The value as a .cfg has it. Nothing that it lets through can end the constant's line."""
+    match value:
+        case bool():
+            return str(value).upper()
+        case int():
+            return str(value)
+        case list() if all(isinstance(it, str) and '"' not in it for it in value):
+            text = "{" + ", ".join(f'"{it}"' for it in value) + "}"
+        case _:
+            text = value if isinstance(value, str) else ""
+    if not _VALUE.fullmatch(text):
+        raise ValueError(
+            f'{value!r} is no bound: give a number, true or false, a name such as "b0", a set such '
+            'as "{b0, b1}", or a list of plain strings'
+        )
+    return text
+
+
+Constants = dict[Identifier, Annotated[str, PlainValidator(_bound)]]
+
 
 class Table(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
@@ -26,15 +60,30 @@ class Family(Table):
     seconds: int = Field(default=1, ge=1)
 
 
-class TlcFamily(Family):
+class ModelFamily(Family):
+    """Either `models`, each with its .cfg, or one check with a `name`, whose .cfg is generated."""
+
+    models: Names = []
+    name: Name | None = None
+    specification: Identifier | None = None
+    bounds: Constants = {}
+    substitute: dict[Identifier, Identifier] = {}
+
+
+class TlcFamily(ModelFamily):
     tool: Literal["tlc"]
-    module: Identifier
-    models: Names
+    module: Identifier | None = None  # only a variant's change may leave it out
+    symmetry: Identifier | None = None
+    view: Identifier | None = None
+    action_constraints: list[Identifier] = []
+    constraints: list[Identifier] = []
+    invariants: list[Identifier] = []
+    properties: list[Identifier] = []
+    check_deadlock: bool = True
 
 
-class MirrorFamily(Family):
+class MirrorFamily(ModelFamily):
     tool: Literal["mirror"]
-    models: Names
     samples: int | None = Field(default=None, ge=1)
 
 
@@ -90,14 +139,17 @@ class StepperFamily(ScenarioFamily):
 
 
 ProgramFamily = GenmcFamily | CbmcFamily | StepperFamily
+AnyFamily = TlcFamily | MirrorFamily | RetraceFamily | ProofFamily | ProgramFamily
 
 
 class ClaimEntry(Table):
+    """A variant's change may leave out any key but the id, and the file may give the source."""
+
     id: Name
-    statement: Text
-    source: Text
-    property: Identifier
-    expected: Literal["holds", "refuted"]
+    statement: Text = ""
+    source: Text = ""
+    property: Identifier = ""
+    expected: Literal["holds", "refuted"] = "holds"
     checks: Globs = ["*"]
     refuted_by: list[Text] = []
     finding: str = ""
@@ -105,24 +157,32 @@ class ClaimEntry(Table):
 
 
 class MirrorEntry(Table):
-    module: Identifier
+    module: Identifier | None = None  # only a variant may leave it out
+    specification: Identifier | None = None
+    bounds: Constants = {}
     view: Identifier | None = None
     library: Name | None = None
     defines: Defines = {}
 
 
+class Selection(Table):
+    claims: list[Text] | None = None
+    checks: list[Text] | None = None
+
+
 class ClaimsFile(Table):
     format: Literal[1]
+    extends: Name | None = None
+    keep: Selection = Selection()
+    drop: Selection = Selection()
+    rename: dict[Identifier, Identifier] = {}
     harness: Name | None = None
+    source: Text = ""
     show: list[Text] = []
+    bounds: Constants = {}
     mirror: MirrorEntry | None = None
-    claims: list[ClaimEntry] = Field(min_length=1)
-    checks: list[
-        Annotated[
-            TlcFamily | MirrorFamily | RetraceFamily | ProofFamily | ProgramFamily,
-            Field(discriminator="tool"),
-        ]
-    ]
+    claims: list[ClaimEntry] = []
+    checks: list[Annotated[AnyFamily, Field(discriminator="tool")]] = []
 
 
 class ScenarioEntry(Table):
@@ -202,7 +262,8 @@ def describe(error: ValidationError) -> str:
     """The first problem, as `claims[2].expected: ...`."""
     first = error.errors()[0]
     place = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in first["loc"])
-    return f"{place.lstrip('.')}: {first['msg']}" if place else first["msg"]
+    message = first["msg"].removeprefix("Value error, ")
+    return f"{place.lstrip('.')}: {message}" if place else message
 
 
 def parse_toml(name: str, text: str, schema: type[T]) -> T:
