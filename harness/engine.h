@@ -32,7 +32,8 @@ int engine_me(void);
  *
  * In scenario_setup and scenario_finish, engine_act_as(b) has what follows run as backend b. In
  * scenario_setup, engine_allocate(size, alignment) gives memory that all backends share. It holds
- * garbage, and to go outside it violates NoCrash. CBMC lacks these two.
+ * garbage, and to go outside it violates NoCrash. engine_exit() ends a backend, as if
+ * scenario_backend had returned. CBMC lacks these three.
  *
  * A directed scenario may also use the rest of engines/stepper/engine_impl.h.
  */

@@ -1,6 +1,6 @@
 /*
  * Comes before a PostgreSQL source file, and gives it the little that it needs of a backend
- * process: its own MyProc and the like, a semaphore, and somewhere for errors to go.
+ * process: its own MyProc and the like, a semaphore, interrupts, and somewhere for errors to go.
  */
 #ifndef PROCESS_H
 #define PROCESS_H
@@ -20,10 +20,8 @@ typedef __gid_t gid_t;
 
 #define ExceptionalCondition(condition, ...) port_assert_failed(condition)
 
-#undef elog
-#undef ereport
-#define elog(level, ...) ((level) >= ERROR ? port_fail("NoCrash", "elog " #__VA_ARGS__) : (void)0)
-#define ereport(level, ...) elog(level, __VA_ARGS__)
+#include "process_errors.h"
+#include "process_strings.h"
 
 /* The runner wraps accesses to fields that are raced on purpose in these. */
 #define RACY_LOAD(field) ((__typeof__(field))port_load((_Atomic __typeof__(field) *)&(field)))
@@ -34,6 +32,10 @@ typedef __gid_t gid_t;
 #define MyProcNumber (*process_number())
 #define MyBackendId (*process_number())
 #define MyProcPid (*process_pid())
+#define IsUnderPostmaster (*process_under_postmaster())
+#define InterruptPending (*process_interrupt_pending())
+#define QueryCancelPending (*process_interrupt_pending())
+#define QueryCancelHoldoffCount (*process_cancel_holdoffs())
 #define InterruptHoldoffCount (*process_holdoffs())
 #define CritSectionCount (*process_critical_sections())
 #define my_wait_event_info (*process_wait_event())
@@ -43,12 +45,16 @@ typedef __gid_t gid_t;
 #include "storage/proc.h"
 #include "utils/wait_event.h"
 
+/* A scenario that sets WATCH_SLEEPS defines this. It runs just before each wait for a post. */
+#ifdef WATCH_SLEEPS
+void scenario_before_sleep(int me);
+#define PGSemaphoreLock(sem)                                                                       \
+    (scenario_before_sleep(engine_me()), port_sem_wait((lp_semaphore *)(sem)))
+#else
 #define PGSemaphoreLock(sem) port_sem_wait((lp_semaphore *)(sem))
+#endif
 #define PGSemaphoreUnlock(sem) port_sem_post((lp_semaphore *)(sem))
 #define pg_usleep(microseconds) ((void)(microseconds), port_spin())
 #define sched_yield() (port_spin(), 0)
-
-#undef CHECK_FOR_INTERRUPTS
-#define CHECK_FOR_INTERRUPTS() ((void)0)
 
 #endif

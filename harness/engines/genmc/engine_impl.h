@@ -6,4 +6,5 @@
 #define engine_give_way_after_write() ((void)0)
 
 void engine_act_as(int b);
+void engine_exit(void);
 void *engine_allocate(size_t size, size_t alignment);

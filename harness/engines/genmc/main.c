@@ -82,6 +82,12 @@ static uint64_t genmc_reread(const volatile void *word, unsigned width)
     }
 }
 
+void engine_exit(void)
+{
+    genmc_stop();
+    __VERIFIER_thread_exit(0);
+}
+
 static void *genmc_backend(void *number)
 {
     genmc_me = (int)(intptr_t)number;

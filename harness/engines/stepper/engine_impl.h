@@ -1,6 +1,7 @@
 /* See harness/engine.h. */
 void stepper_note(const char *text, STEPPER_SITE_PARAMETERS);
 void engine_act_as(int b);
+void engine_exit(void);
 void *engine_allocate(size_t size, size_t alignment);
 void engine_give_way(void);
 void engine_give_way_after_write(void);

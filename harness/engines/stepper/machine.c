@@ -85,12 +85,17 @@ __attribute__((noinline)) void stepper_yield(void)
         _longjmp(scheduler, 1);
 }
 
+void engine_exit(void)
+{
+    backends[running].finished = true;
+    stepper_yield();
+}
+
 static void backend_main(void)
 {
     stepper_yield();
     scenario_backend(running);
-    backends[running].finished = true;
-    stepper_yield();
+    engine_exit();
 }
 
 static void launch(int b)

@@ -1,6 +1,7 @@
 /* Puts a PostgreSQL tree's lwlock.c under the scenarios, through its public calls alone. */
 #include "prelude.h"
 
+#define AUXILIARIES (BACKENDS > 1)
 #include "processes.h"
 #include "storage/spin.h"
 #include "tree_subject.h"
@@ -16,6 +17,12 @@ static _Atomic uint64 variables[LOCKS];
 /* In some trees LWLockInitialize looks up the tranche's name, which can take this. */
 static slock_t shmem_lock;
 slock_t *ShmemLock = &shmem_lock;
+#endif
+
+#if PG_VERSION_NUM < 170000
+/* Up to PostgreSQL 16 these are in a generated file of their own. */
+const char *const IndividualLWLockNames[NUM_INDIVIDUAL_LWLOCKS] = {
+    [0 ... NUM_INDIVIDUAL_LWLOCKS - 1] = "Individual"};
 #endif
 
 static LWLockMode postgres_mode(subject_mode mode)
