@@ -51,8 +51,9 @@ def test_a_setting_that_cannot_be_made_is_refused(setting, cause):
 def test_a_users_suite_may_not_be_empty_or_hide_the_projects_files(tmp_path):
     assert_refused(lockproof("list", "--suite", tmp_path), "has no specs/PROTOCOL/claims.toml")
     (tmp_path / "specs/mine").mkdir(parents=True)
-    for name in ("claims.toml", "LWLock.tla"):
-        (tmp_path / "specs/mine" / name).touch()
+    (tmp_path / "specs/lwlock").mkdir()
+    for name in ("mine/claims.toml", "lwlock/LWLock.tla"):
+        (tmp_path / "specs" / name).touch()
     assert_refused(lockproof("list", "--suite", tmp_path), "LWLock.tla", "rename")
 
 

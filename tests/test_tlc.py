@@ -30,6 +30,7 @@ Rises == [][x' > x]_x
 Returns == []<>(x = 0)
 Settles == <>[](x = 0)
 Same == Permutations(Names)
+Zero == x = 0
 ====
 """
 
@@ -109,6 +110,12 @@ def test_a_deadlock_is_no_pass(tlc):
 def test_a_constraint_makes_a_pass_bounded(tlc):
     outcome = tlc("SPECIFICATION Endless INVARIANT Typed CONSTRAINT Small")
     assert (outcome.others, outcome.strength) == (Verdict.HOLDS, Strength.BOUNDED)
+
+
+def test_a_view_that_hides_a_violation_is_not_exhaustive(tlc):
+    outcome = tlc("SPECIFICATION Spec INVARIANT Small VIEW Zero")
+    assert (outcome.others, outcome.strength) == (Verdict.HOLDS, Strength.BOUNDED)
+    assert "VIEW Zero" in outcome.detail
 
 
 def test_running_out_of_time_is_unknown(tlc):

@@ -13,7 +13,7 @@ from lockproof.adapters import c_program
 from lockproof.adapters.cbmc import cbmc_step
 from lockproof.adapters.job import Sources
 from lockproof.core.model import Check, Files, Mirror, Model, Program, Proof, StepProof
-from lockproof.source import tla_source
+from lockproof.source.tla_modules import Modules
 
 _INCLUDE = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">]+)')
 
@@ -37,24 +37,13 @@ def _candidates(name: str, text: str, folders: tuple[str, ...]) -> list[str]:
     return [posixpath.normpath(posixpath.join(p, it)) for it in included for p in places]
 
 
-@lru_cache(maxsize=1024)
-def _imported(text: str) -> list[str]:
-    lists = re.findall(r"\b(?:EXTENDS|INSTANCE)\s+(\w+(?:\s*,\s*\w+)*)", tla_source.code_of(text))
-    return [f"/{name}.tla" for name in re.findall(r"\w+", " ".join(lists))]
-
-
 def modules_of(files: Files, model: Model) -> list[str]:
     """Its own, and those that it extends or instantiates, nearest first."""
-    modules = [name for name in files if name.endswith(".tla")]
-    todo = [model.module.as_posix()]
-    for name in todo:
-        wanted = tuple(_imported(files[name]))
-        todo += [it for it in modules if it.endswith(wanted) and it not in todo]
-    return todo
+    return Modules(files, [model.module]).paths
 
 
 def _of_model(files: Files, model: Model) -> set[str]:
-    return {*modules_of(files, model), model.config.as_posix()}
+    return {*Modules(files, [model.module]).read(), model.config.as_posix()}
 
 
 def _of_program(files: Files, program: Program, engine: str, sources: Sources) -> set[str]:

@@ -13,6 +13,7 @@ from lockproof.core.errors import InputError
 from lockproof.core.model import Model, checks_of
 from lockproof.core.results import EXIT_OK
 from lockproof.run.pool import Task
+from lockproof.source.tla_modules import Modules
 from lockproof.suite.loading import load_suite
 from lockproof.system.paths import suite_root, write_files
 from lockproof.system.process import Shell
@@ -36,10 +37,9 @@ def export_command(check_id: str, folder: Path, own: Path | None) -> int:
         if isinstance(check.target, Model):
             # The editors look for the modules, and a config of the same name, side by side.
             stem = check.target.module.stem
-            names = {
-                it: Path(it).name if it.endswith(".tla") else f"{stem}.cfg" for it in order.files
-            }
-            write_files(folder, {names[it]: text for it, text in order.files.items()})
+            modules = Modules(order.files, [check.target.module]).side_by_side()
+            config = order.files[check.target.config.as_posix()]
+            write_files(folder, {**modules, f"{stem}.cfg": config})
             command = [*tool.command, "tlc2.TLC", stem]
         else:
             write_files(folder, order.files)

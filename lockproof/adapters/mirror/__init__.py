@@ -28,7 +28,7 @@ def run(job: Job) -> Outcome:
 
     def in_spec(move: graph.Move) -> verdict.Seen:
         pc = spec.pc(move)
-        return verdict.Seen(move.backend, pc, tlc.line_of(job.root, target.model, pc), move.label)
+        return verdict.Seen(move.backend, pc, tlc.line_of(job, target.model, pc), move.label)
 
     if violation := verdict.first_difference(spec.view, planned, followed, in_spec):
         return Outcome.stopped_by(violation)

@@ -1,19 +1,21 @@
 """Runs TLC on a model."""
 
 import functools
-import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
 from lockproof.adapters.job import CHECK_MEMORY, Job
-from lockproof.adapters.tlc import tlc_trace
+from lockproof.adapters.tlc import cuts, tlc_trace
 from lockproof.core.errors import LimitError, ToolError
-from lockproof.core.model import Model, Strength, Verdict
+from lockproof.core.model import Mirror, Model, Strength, Verdict
 from lockproof.core.results import Outcome, Violation
 from lockproof.source import tla_values, tlc_config
+from lockproof.source.tla_modules import USERS, Modules
 from lockproof.system import class_archive
+from lockproof.system.paths import read_suite, read_text, write_files
 from lockproof.system.process import Completed
 
 # Codes of the messages that TLC prints under -tool.
@@ -45,13 +47,17 @@ def run(job: Job) -> Outcome:
 
 
 def search(job: Job, model: Model, config: tlc_config.Config, *flags: str) -> Outcome:
-    lines = functools.cache(functools.partial(line_of, job.root, model))
-    return interpret(execute(job, model, config, *flags), config, model.show, lines)
+    lines = functools.cache(functools.partial(line_of, job, model))
+    outcome = interpret(execute(job, model, config, *flags), config, model.show, lines)
+    if outcome.others is not Verdict.HOLDS or model.module.is_absolute():
+        return outcome
+    if found := "; ".join(cuts.of(_modules(job, model), model.module, config)):
+        return replace(outcome, strength=Strength.BOUNDED, detail=f"bounded, as {found}")
+    return outcome
 
 
 def execute(job: Job, model: Model, config: tlc_config.Config, *flags: str) -> Completed:
-    (job.shell.folder / model.config.name).write_text(config.text())
-    (job.shell.folder / model.module.name).write_text((job.root / model.module).read_text())
+    write_files(job.root, {**_modules(job, model).side_by_side(), model.config.name: config.text()})
 
     # With several workers this TLC can miss a liveness violation (tlaplus issue 971).
     workers = 1 if config.properties else job.cores
@@ -69,7 +75,6 @@ def execute(job: Job, model: Model, config: tlc_config.Config, *flags: str) -> C
             "-XX:-UsePerfData",
             "-Duser.language=en",
             f"-Djava.io.tmpdir={job.shell.folder}",
-            f"-DTLA-Library={os.pathsep.join(_module_folders(job))}",
             *classpath,
             *("tlc2.TLC", "-tool", "-workers", str(workers), "-checkpoint", "0"),
             *(*flags, "-config", model.config.name, model.module.name),
@@ -88,45 +93,36 @@ def states_in(done: Completed) -> list[str]:
     return [text.partition("\n")[2] for code, _, text in found if int(code) in STATE]
 
 
-def module_files(root: Path) -> list[Path]:
-    return sorted(p for top in ("specs", "models", "proofs") for p in root.glob(f"{top}/*/*.tla"))
+def _modules(job: Job, model: Model) -> Modules:
+    """Of the job's files. A module that an adapter wrote has an absolute path, and is in place."""
+    target = job.check.target
+    models = [target.refuted, target.model] if isinstance(target, Mirror) else [model]
+    files = read_suite(job.root)
+    if (job.root / USERS).exists():
+        files[USERS] = read_text(job.root / USERS)
+    return Modules(files, [it.module for it in models if it and not it.module.is_absolute()])
 
 
-def _module_folders(job: Job) -> list[str]:
-    return sorted({str(path.parent) for path in module_files(job.root)})
-
-
-def extended_by(root: Path, module: Path) -> Iterator[Path]:
-    """The module and those of the suite that it extends, nearest first."""
-    by_name = {path.stem: path for path in module_files(root)}
-    todo = [module.stem]
-    for name in todo:
-        if path := by_name.pop(name, None):
-            yield path
-            extends = re.findall(r"^EXTENDS(.*)", path.read_text(), re.MULTILINE)
-            todo += re.findall(r"\w+", " ".join(extends))
-
-
-def line_of(root: Path, model: Model, pc: str) -> str:
+def line_of(job: Job, model: Model, pc: str) -> str:
     """Where the step for this pc is chosen, in the module nearest to the model's own."""
     arm = re.compile(rf'pc = "{re.escape(pc)}".*->')
-    for path in extended_by(root, model.module):
-        for number, line in enumerate(path.read_text().splitlines(), 1):
+    for path in _modules(job, model).extended_by(model.module):
+        for number, line in enumerate(read_text(job.root / path).splitlines(), 1):
             if arm.search(line):
-                return f"{path.name}:{number}"
+                return f"{Path(path).name}:{number}"
     return ""
 
 
 def parse(job: Job, model: Model) -> ElementTree.Element:
-    """SANY's syntax tree of a module that is in the job's folder."""
+    """SANY's syntax tree of the model's module."""
+    write_files(job.root, _modules(job, model).side_by_side())
     java, *classpath = job.tool.command
-    includes = [word for folder in _module_folders(job) for word in ("-I", folder)]
     done = job.shell.run(
         [
             *(java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"),
             *class_archive.flags(job.tool),
             f"-Djava.io.tmpdir={job.shell.folder}",
-            *(*classpath, "tla2sany.xml.XMLExporter", "-o", *includes, model.module.name),
+            *(*classpath, "tla2sany.xml.XMLExporter", "-o", model.module.name),
         ]
     )
     try:

@@ -5,7 +5,6 @@ a small instance too. After a gap it may find a real counterexample. After a pro
 none, which also shows that something satisfies the assumptions and the initial predicate.
 """
 
-import shutil
 from dataclasses import replace
 
 from lockproof.adapters import tlc
@@ -27,7 +26,6 @@ def run(job: Job) -> Outcome:
     if job.only:
         config = config.narrowed_to(job.only)
 
-    shutil.copyfile(job.root / model.module, job.shell.folder / model.module.name)
     module = Module(tlc.parse(small, model))
     wanted = induction.obligations(module, config.sections["SPECIFICATION"][0], config.invariants)
     try:
