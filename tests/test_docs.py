@@ -45,7 +45,8 @@ def test_a_changed_bound_leaves_no_verdict_until_it_is_run_again(copy):
         return re.search(r"`writer-not-overtaken` \| (.*?) \| (.*?) \|", section).groups()
 
     assert row() == ("refuted", "TLC 2")
-    copy.edit("models/lwlock/writer-not-overtaken-2.cfg", "Backends = {b0", "Backends = {b2, b0")
+    writers = '{ Writers = "{b0, b1}"'
+    copy.edit("specs/lwlock/claims.toml", writers, f'{writers}, Backends = "{{b2, b0, b1}}"')
     assert row() == ("not recorded; expected: refuted", "")
     assert copy.run("check", "lwlock/writer-not-overtaken", "--record").returncode == 0
     assert row() == ("refuted", "TLC 3")

@@ -98,14 +98,15 @@ def test_a_patched_tree_does_not(postgres, tmp_path):
 
 
 def test_every_counterexample_to_safety_is_retraced():
-    claims = load_suite(ROOT).claims
+    suite = load_suite(ROOT)
+    claims = suite.claims
     retraced = {c.target.refuted for c in checks_of(claims) if isinstance(c.target, Mirror)}
     refuting = {
         c.target for it in claims for c in it.checks if c.id in it.refuted_by and c.tool == "tlc"
     }
     for model in refuting - retraced:
         assert re.search(
-            "Fair|Role|ShutOut", tlc_config.read(ROOT / model.config).bounds()["specification"]
+            "Fair|Role|ShutOut", tlc_config.of(suite.files, model.config).bounds()["specification"]
         )
 
 

@@ -1,5 +1,8 @@
 """The claims files, and the verdicts that follow from what checks find."""
 
+import re
+from pathlib import Path
+
 import pytest
 from support import ROOT
 
@@ -40,7 +43,13 @@ def test_every_seeded_bug_changes_its_files():
 def test_every_config_belongs_to_a_check():
     targets = [getattr(c.target, "model", c.target) for c in checks_of(SUITE.claims)]
     used = {target.config for target in targets if isinstance(target, Model)}
-    assert used == {path.relative_to(ROOT) for path in ROOT.glob("models/*/*.cfg")}
+    assert used == {Path(it) for it in SUITE.files if re.fullmatch(r"models/.*\.cfg", it)}
+
+
+def test_every_protocol_has_a_config_on_disk_that_checks_a_property():
+    models = [c for c in checks_of(SUITE.claims) if c.tool == "tlc" and c.properties]
+    on_disk = {c.id.split("/")[0] for c in models if (ROOT / c.target.config).exists()}
+    assert on_disk == set(SUITE.folders)
 
 
 def test_the_repair_is_checked_at_the_bounds_that_refute_the_patch():
@@ -97,9 +106,9 @@ def test_a_claim_that_should_be_refuted(refuting, verdict, status):
         ('expected = "refuted"', 'expected = "holds"', "go together"),
         ("finding =", "findings =", "findings"),
         ('id = "no-lost-wakeup"', 'id = "mutual-exclusion"', "defined 2 times"),
-        ('property = "MutualExclusion"', 'property = "Exclusion"', "no check of Exclusion"),
+        ('checks = ["tlc-*"]', 'property = "Exclusion"', "no check of Exclusion"),
         ('"tlc-wakeups-2"', '"tlc-fine-3"', "no check of NoLostWakeup"),
-        ('["fine-3"]', '["fine-9"]', "fine-9.cfg does not exist"),
+        ('["wakeups-2"]\nseconds', '["fine-9"]\nseconds', "fine-9.cfg does not exist"),
         ('tool = "stepper"', 'tool = "spin"', "spin"),
         ('memory = ["rc11"]', 'memory = ["rc11"]\npreemptions = 2', "only with"),
         ('checks = ["tlc-*"]', 'checks = ["tlc-fine-3"]', "serves no claim"),

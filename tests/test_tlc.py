@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from support import ROOT, replace_once
+from support import ROOT
 
 from lockproof.adapters.tlc import interpret
 from lockproof.core.errors import InputError, ToolError
@@ -134,7 +134,11 @@ def test_unsafe_configs_are_refused(text):
 @pytest.mark.parametrize("name", ["coarse-3-stray", "fine-2-variable"])
 def test_the_view_merges_just_the_states_that_symmetry_does(copy, name):
     by_symmetry = copy.outcome(f"lwlock/tlc-{name}").explored
-    replace_once(copy.root / f"models/lwlock/{name}.cfg", "SYMMETRY Renamings", "VIEW Nameless")
+    path = copy.root / "specs/lwlock/claims.toml"
+    before, entry, after = path.read_text().partition(f'name = "{name}"\n')
+    path.write_text(
+        before + entry + after.replace('symmetry = "Renamings"', 'view = "Nameless"', 1)
+    )
     assert by_symmetry["states"] > 1000
     assert copy.outcome(f"lwlock/tlc-{name}").explored == by_symmetry
 

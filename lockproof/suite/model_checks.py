@@ -18,10 +18,10 @@ from lockproof.system.paths import existing
 def model_checks(
     files: Files, protocol: str, file: schema.ClaimsFile, family: schema.TlcFamily
 ) -> Iterator[Check]:
-    if family.module is None:
+    if (stem := family.module or file.module) is None:
         raise InputError(f"the check tlc-{entries.models_of(family)[0]} needs a `module`")
     folder = Path("models", protocol)
-    module = existing(files, folder / f"{family.module}.tla")
+    module = existing(files, folder / f"{stem}.tla")
     for name in entries.models_of(family):
         path = existing(files, folder / f"{name}.cfg")
         config = tlc_config.of(files, path)

@@ -72,7 +72,7 @@ class ModelFamily(Family):
 
 class TlcFamily(ModelFamily):
     tool: Literal["tlc"]
-    module: Identifier | None = None  # only a variant's change may leave it out
+    module: Identifier | None = None
     symmetry: Identifier | None = None
     view: Identifier | None = None
     action_constraints: list[Identifier] = []
@@ -179,6 +179,7 @@ class ClaimsFile(Table):
     harness: Name | None = None
     source: Text = ""
     show: list[Text] = []
+    module: Identifier | None = None  # for the tlc checks that name none
     bounds: Constants = {}
     mirror: MirrorEntry | None = None
     claims: list[ClaimEntry] = []

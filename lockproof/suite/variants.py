@@ -83,7 +83,7 @@ def _extended(
     checks = _chosen(checks, file.keep.checks, file.drop.checks, f"check of {file.extends}")
     own, texts = entries.checks_by_name(file), {}
     mirror = base.file.mirror
-    used = {*_renamable(mirror), *(it for check in checks.values() for it in _renamable(check))}
+    used = {name for entry in (base.file, mirror, *checks.values()) for name in _renamable(entry)}
 
     for name, check in checks.items():
         if not isinstance(check, schema.ModelFamily):
@@ -115,7 +115,7 @@ def _extended(
         "claims": _merged(claims, entries.claims_by_name(file), _changed_claim),
         "checks": _merged(checks, own, _changed_check),
     }
-    return _changed(base.file, file).model_copy(update=whole), texts
+    return _changed(_renamed(base.file, file.rename), file).model_copy(update=whole), texts
 
 
 def _chosen(
