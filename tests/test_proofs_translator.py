@@ -6,50 +6,11 @@ import re
 import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
+from proof_bench import Bench
 
-from lockproof.adapters import tlc
-from lockproof.adapters.job import CHECK_MEMORY, Job
 from lockproof.adapters.z3 import induction, smtlib, solver, terms
-from lockproof.adapters.z3.expressions import Expressions
-from lockproof.adapters.z3.syntax import Module, RefusedError
+from lockproof.adapters.z3.syntax import RefusedError
 from lockproof.core.errors import ToolError
-from lockproof.core.model import Check, Model, Tier
-from lockproof.system.process import Shell
-from lockproof.system.toolchain import Toolchain
-
-HEAD = "---- MODULE It ----\nEXTENDS Integers, Sequences, FiniteSets, TLC\n"
-
-
-class Bench:
-    """One module, parsed once, since starting Java is most of the cost."""
-
-    def __init__(self, folder, text):
-        (folder / "It.tla").write_text(f"{HEAD}{text}\n====\n")
-        self.shell = Shell(folder, 1800)
-        self.z3 = Toolchain(fetch=True, say=print).find("z3")
-        model = Model(folder / "It.tla", folder / "It.cfg", ())
-        check = Check("toy/z3", "z3", Tier.QUICK, model, frozenset(), {}, 1)
-        self.module = Module(tlc.parse(Job(check, self.z3.companion, self.shell, folder), model))
-        self.solver = solver.Solver(self.shell, self.z3.command, CHECK_MEMORY)
-
-    def proves(self, names):
-        """For each formula, whether it is proved and whether its negation is."""
-        e = Expressions(self.module)
-        assumed = [e.truth(node, e.stateless) for node in self.module.assumptions]
-        questions = []
-        for name in names:
-            formula = e.truth(self.module.named(name), e.stateless)
-            known = terms.and_(*e.axioms.about([*assumed, formula]))
-            questions += [terms.and_(known, side) for side in (terms.not_(formula), formula)]
-        answers = self.solver.impossible("it", assumed, [(q, 50_000) for q in questions])
-        return dict(zip(names, zip(answers[::2], answers[1::2], strict=True), strict=True))
-
-    def printed_by_tlc(self, config):
-        (self.shell.folder / "It.cfg").write_text(config)
-        java, *classpath = self.z3.companion.command
-        options = ["-XX:TieredStopAtLevel=1", f"-Djava.io.tmpdir={self.shell.folder}"]
-        return self.shell.must_run([java, *options, *classpath, "tlc2.TLC", "It.tla"])
-
 
 # Expressions by kind, each defined wherever it may stand. V is a new variable.
 GRAMMAR = {
@@ -192,6 +153,13 @@ OPEN = [
     "\\A x, y \\in All : Cardinality({z \\in Few : z = x}) = Cardinality({z \\in Few : z = y})",
     "LET f == [i \\in Int |-> \\E j \\in Nat : j < i] IN \\A i, j \\in Int : f[j] = f[i]",
     "SelectSeq(<<1>>, LAMBDA i : TRUE) = SelectSeq(<<1>>, LAMBDA i : FALSE)",
+    # What is supposed around a CHOOSE is not so elsewhere, even if a function carries it there.
+    "(\\E i \\in {j \\in {0} : N = 5} : (CHOOSE k \\in {5, 6} : N = k) # 5) \\/ N > 3",
+    "LET f == [i \\in {j \\in {0} : N = 5} |->"
+    " LET g == [k \\in {5, 6} |-> N = k] IN {m \\in Nat : m = CHOOSE k \\in {5, 6} : g[k]}]"
+    " IN (N = 5 /\\ 7 \\in f[0]) \\/ N > 3",
+    # The elements of one count are not those of a count inside it.
+    "Cardinality({x \\in All : Cardinality({y \\in All : y = x}) = 1}) <= 1",
 ]
 TRUE_AT_EVERY_SIZE = [
     "Cardinality({x \\in All : x \\in Few}) <= Cardinality(All)",
@@ -329,3 +297,30 @@ def test_the_arithmetic_axioms_are_true_of_the_integers(bench):
     script = meanings + "".join(f"(push) (assert (not {a}) (check-sat) (pop)" for a in axioms)
     (bench.shell.folder / "axioms.smt2").write_text(script)
     assert bench.shell.must_run([*bench.z3.command, "axioms.smt2"]).split() == ["unsat"] * 3
+
+
+HIDDEN = r"""
+VARIABLES n, stopped
+Shape == n \in Any /\ stopped \in BOOLEAN
+Inductive == stopped \/ n < 7
+With(step) == (step /\ UNCHANGED stopped) \/ (stopped' = TRUE /\ UNCHANGED n)
+Start == n = 0 /\ stopped = FALSE
+Keeps == Start /\ [][With(UNCHANGED n)]_<<n, stopped>>
+Doubles == Start /\ [][With(n' = 2 * n + 1)]_<<n, stopped>>
+Picks == Start /\ [][With(n' \in {n, n + 1})]_<<n, stopped>>
+KeepsTooLate == Start /\ [][With(n' = n + 1 /\ (UNCHANGED n \/ n' > n))]_<<n, stopped>>
+"""
+
+
+def test_a_step_is_skipped_only_if_it_surely_changes_nothing(tmp_path):
+    bench = Bench(tmp_path, HIDDEN)
+    assert attempt(bench, "Keeps", "Shape").gap == ""
+    for spec in ("Doubles", "Picks", "KeepsTooLate"):
+        assert re.search("after .*: Inductive", attempt(bench, spec, "Shape").gap)
+
+
+def test_a_substitution_captures_no_variable():
+    x, y = (terms.make(terms.Form.VARIABLE, f"Int-{n}", terms.Sort.INT) for n in range(2))
+    above_y = terms.substituted(terms.exists([y], terms.below(x, y)), x, y)
+    bound, body = above_y.arguments
+    assert (above_y.free, body) == ({y}, terms.below(y, bound))

@@ -19,6 +19,7 @@ class Case:
     conditions: tuple[Term, ...] = ()
     name: str = ""  # of the first definition that it entered after it last branched off
     named: bool = False
+    kept: frozenset[str] = frozenset()  # the variables that got their values from UNCHANGED
 
     def given(self, condition: Term) -> Iterator["Case"]:
         if condition is not FALSE:
@@ -26,6 +27,13 @@ class Case:
 
     def setting(self, variable: str, value: Value) -> "Case":
         return replace(self, state=State({**self.state.variables, variable: value}))
+
+    def changes_nothing(self, before: State) -> bool:
+        """Whether that is certain. All unknown values are one object, though they may differ."""
+        return all(
+            name in self.kept or (value is before.variables[name] and not isinstance(value, Blank))
+            for name, value in self.state.variables.items()
+        )
 
 
 class Actions:
@@ -130,7 +138,7 @@ class Actions:
                 # Then anything may happen, so a proof has to rule this out.
                 unknown = State(dict.fromkeys(self._e.module.variables, OPAQUE))
                 name = f"the CASE at {node.where} with no arm that applies"
-                yield from replace(case, state=unknown, name=name, named=True).given(taken)
+                yield from Case(unknown, case.conditions, name, named=True).given(taken)
 
     def _unchanged(self, node: Node, context: Context, case: Case) -> Iterator[Case]:
         if self._before is None:
@@ -141,7 +149,7 @@ class Actions:
             if variable in case.state.variables:
                 conditions.append(self._e.v.equal(case.state.variables[variable], old))
             else:
-                case = case.setting(variable, old)
+                case = replace(case.setting(variable, old), kept=case.kept | {variable})
         yield from case.given(terms.and_(*conditions))
 
     def _variables(self, node: Node, context: Context) -> Iterator[str]:

@@ -1,10 +1,17 @@
-"""All that a proof assumes of Cardinality and CHOOSE. docs/proofs.md lists the same."""
+"""All that a proof assumes of Cardinality and CHOOSE. docs/proofs.md lists the same.
+
+An axiom is asserted everywhere, so it must hold even where the premises that it was built under do
+not. Each is therefore about one formula, from `Logic.predicate`, and is true whatever that formula
+says: it only gives a meaning to a new symbol. There are finitely many names, so any formula about
+one can be counted.
+"""
 
 import functools
 import itertools
 from collections.abc import Callable, Hashable, Iterator, Sequence
 
 from lockproof.adapters.z3 import terms
+from lockproof.adapters.z3.logic import Predicate
 from lockproof.adapters.z3.terms import (
     FALSE,
     ONE,
@@ -31,7 +38,7 @@ class Axioms:
         self._v = values
         self._facts: dict[str, list[Term]] = {}  # by the symbol that they are about
         self._sizes: dict[Term, Term] = {}  # by the formula for being an element
-        self._tests: dict[Term, Callable[[Term], Term]] = {}  # by size
+        self._tests: dict[Term, Predicate] = {}  # by size
         self._by_origin: dict[Hashable, dict[Term, None]] = {}
         self._compared = functools.cache(self._compare)
 
@@ -66,7 +73,7 @@ class Axioms:
         v = self._v
         if values.sort is not Sort.NAME or not values.finite:
             return OPAQUE
-        test = v.remembered(values.test)
+        test = v.predicate(Sort.NAME, values.test)
         formula = test(_ELEMENT)
         if formula.variables - {_ELEMENT}:
             return OPAQUE
@@ -79,7 +86,9 @@ class Axioms:
             self._assume(size, or_(at_most(size, ZERO), test(self._element())))
             # A part is no larger than the whole.
             if values.whole and isinstance(limit := self.size(values.whole, object()), Term):
-                self._assume(size, at_most(size, limit))
+                outside = self._element()
+                is_no_part = and_(test(outside), not_(self._tests[limit](outside)))
+                self._assume(size, or_(at_most(size, limit), is_no_part))
         self._by_origin.setdefault(origin, {})[self._sizes[formula]] = None
         return self._sizes[formula]
 
@@ -106,33 +115,34 @@ class Axioms:
         if sort is None:
             return OPAQUE
 
-        def passing(some_tests: Sequence[Test]) -> Set:
-            return filtered(v, values, lambda x: and_(*(test(x) for test in some_tests)))
+        def passing(some_tests: Sequence[Test]) -> Predicate:
+            kept = filtered(v, values, lambda x: and_(*(test(x) for test in some_tests)))
+            return v.predicate(sort, kept.test)
 
         chosen, suitable = v.unknown(sort, "chosen"), passing(tests)
-        possible = [v.some(suitable, lambda _: terms.TRUE)]
+        possible = [v.some(values, lambda x: suitable(scalar(x, sort)))]
         if sort is Sort.INT and values.finite:
-            extremes = self._extremes(chosen, passing(tests[:-1]), values.ends or ())
-            possible += map(suitable.test, extremes)
-        self._assume(chosen, implies(or_(*possible), suitable.test(chosen)))
+            possible += map(suitable, self._extremes(chosen, values, passing(tests[:-1])))
+        self._assume(chosen, implies(or_(*possible), suitable(chosen)))
         return chosen
 
-    def _extremes(self, chosen: Term, values: Set, guesses: Sequence[Term]) -> Iterator[Term]:
-        """A finite set of numbers that is not empty has a least and a greatest.
+    def _extremes(self, chosen: Term, values: Set, within: Predicate) -> Iterator[Term]:
+        """Of a finite set of numbers, a part that is not empty has a least and a greatest.
 
-        That takes induction, which Z3 does not do. The guesses and the neighbour add nothing to
-        it: they are instances that Z3 would not think of.
+        That takes induction, which Z3 does not do. An interval's ends and the neighbour add nothing
+        to it: they are instances that Z3 would not think of.
         """
         v = self._v
-        inhabited = or_(v.some(values, lambda _: terms.TRUE), *map(values.test, guesses))
+
+        def some(test: Predicate) -> Term:
+            return v.some(values, lambda x: and_(within(n := scalar(x, Sort.INT)), test(n)))
+
+        inhabited = or_(some(lambda _: terms.TRUE), *map(within, values.ends or ()))
 
         def extreme(step: Term, ordered: Callable[[Term, Term], Term]) -> Term:
             end = v.unknown(Sort.INT, "extreme")
-            bounds_all = v.every(values, lambda x: ordered(end, scalar(x, Sort.INT)))
-            neighbour = values.test(terms.plus(end, step))
-            self._assume(
-                chosen, implies(inhabited, and_(values.test(end), bounds_all, not_(neighbour)))
-            )
+            beyond = or_(some(lambda x: not_(ordered(end, x))), within(terms.plus(end, step)))
+            self._assume(chosen, implies(inhabited, and_(within(end), not_(beyond))))
             return end
 
         yield extreme(terms.number(-1), at_most)

@@ -69,7 +69,7 @@ def obligations(module: Module, spec: str, invariants: Sequence[str]) -> Iterato
         yield after(Stage.START, "in an initial state", assumed, case)
     known = shaped + [term for _, term in formulas([INDUCTIVE], state)]
     for case in Actions(e, state).cases(actions):
-        if case.state.variables != state.variables:
+        if not case.changes_nothing(state):
             yield after(Stage.STEP, f"after {_describe(case)}", known, case)
     yield obligation(
         Stage.CONCLUSION, f"from {INDUCTIVE}", known, TRUE, formulas(invariants, state)

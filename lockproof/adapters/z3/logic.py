@@ -3,6 +3,9 @@
 Whatever is not translated becomes a new symbol, about which nothing is assumed. A proof then holds
 for every value of it, and so for the true one. That takes care in one place: under a quantifier
 the true value may depend on the quantifier's variable, so the symbol must be a function of it.
+
+What is built under premises is simplified by them, and is wrong where they are false. So it may be
+used only beside them, and an axiom may see it only through `predicate`.
 """
 
 import itertools
@@ -15,6 +18,7 @@ from lockproof.adapters.z3.terms import Form, Sort, Term
 
 T = TypeVar("T")
 New = Callable[[Sort], Term]
+Predicate = Callable[[Term], Term]
 
 
 class Logic:
@@ -68,19 +72,23 @@ class Logic:
         with self.supposing(condition):
             return terms.and_(condition, rest())
 
+    def _new(self, sort: Sort) -> Term:
+        self.scope += (terms.variable_not_in(self.scope, sort),)
+        return self.scope[-1]
+
     def exists(self, body: Callable[[New], Term]) -> Term:
         """Binds each variable that body asks for."""
-
-        def new(sort: Sort) -> Term:
-            # The first name that is free, so that one formula always comes out as one term.
-            names = (terms.make(Form.VARIABLE, f"{sort}-{n}", sort) for n in itertools.count())
-            self.scope += (next(name for name in names if name not in self.scope),)
-            return self.scope[-1]
-
         depth = len(self.scope)
         with self.within(self.scope, self.premises):
-            formula = body(new)
+            formula = body(self._new)
             return terms.exists(self.scope[depth:], formula)
+
+    def predicate(self, sort: Sort, test: Predicate) -> Predicate:
+        """Builds a test once, so that each use of it is an instance of one formula."""
+        with self.within(self.scope, self.premises):
+            variable = self._new(sort)
+            formula = test(variable)
+        return lambda value: terms.substituted(formula, variable, value)
 
     def remembered(self, compute: Callable[..., T]) -> Callable[..., T]:
         """Caches a function of terms. Its result has no variables but this scope's and theirs."""

@@ -1,6 +1,8 @@
 """First-order terms. Equal terms are one object, so a formula is a graph and not a tree."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import functools
+import itertools
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
@@ -167,9 +169,36 @@ def in_order(variables: Iterable[Term]) -> list[Term]:
     return sorted(variables, key=lambda variable: variable.head)
 
 
+def variable_not_in(taken: Collection[Term], sort: Sort) -> Term:
+    """The first name that is free, so that one formula always comes out as one term."""
+    names = (make(Form.VARIABLE, f"{sort}-{n}", sort) for n in itertools.count())
+    return next(name for name in names if name not in taken)
+
+
 def exists(variables: Sequence[Term], body: Term) -> Term:
     used = [variable for variable in variables if variable in body.variables]
     return make(Form.EXISTS, "exists", Sort.BOOL, *used, body) if used else body
+
+
+def substituted(formula: Term, variable: Term, value: Term) -> Term:
+    """Puts a value for a variable. A quantifier that would capture the value's own is renamed."""
+
+    @functools.cache
+    def visit(term: Term) -> Term:
+        if term is variable:
+            return value
+        if variable not in term.free:
+            return term
+        if term.form is not Form.EXISTS:
+            return make(term.form, term.head, term.sort, *map(visit, term.arguments))
+        *bound, body = term.arguments
+        for place, old in enumerate(bound):
+            if old in value.variables:
+                bound[place] = variable_not_in({*bound, *term.free, *value.variables}, old.sort)
+                body = substituted(body, old, bound[place])
+        return exists(bound, visit(body))
+
+    return visit(formula)
 
 
 def walk(roots: Iterable[Term], seen: set[Term]) -> Iterator[Term]:
