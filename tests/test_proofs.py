@@ -38,8 +38,8 @@ TOY = {"library": Path("c_ref/port/port.h"), "file": Path("proofs/it.c"), "funct
 
 @pytest.fixture
 def counter(copy):
-    def run(size, invariant):
-        (copy.root / "models/wal/Counter.tla").write_text(COUNTER)
+    def run(size, invariant, text=COUNTER):
+        (copy.root / "models/wal/Counter.tla").write_text(text)
         config = f"SPECIFICATION Spec CONSTANT N = {size} INVARIANT {invariant}"
         (copy.root / "models/wal/it.cfg").write_text(config)
         model = Model(Path("models/wal/Counter.tla"), Path("models/wal/it.cfg"), ())
@@ -65,6 +65,19 @@ def test_a_proof_that_tlc_contradicts_is_an_error(counter, monkeypatch):
     outcome = counter(9, "Small")
     assert (outcome.others, outcome.violations) == (Verdict.ERROR, ())
     assert "Z3 found a proof, but TLC" in outcome.detail
+
+
+def test_a_config_may_not_replace_a_definition(counter):
+    """The report would say that the proof is for any Top."""
+    outcome = counter("2 Top = 3", "Small", COUNTER.replace("VAR", "Top == 4 ASSUME N < Top VAR"))
+    assert outcome.others is Verdict.ERROR
+    assert "cannot replace Top" in outcome.detail
+
+
+def test_an_assumption_that_tlc_would_not_check_is_refused(counter):
+    outcome = counter(2, "Small", COUNTER.replace("VAR", "AXIOM N < 2 VAR"))
+    assert outcome.others is Verdict.ERROR
+    assert "Counter.tla:5: cannot translate AXIOM" in outcome.detail
 
 
 def test_the_unrepaired_overcount_is_not_proved_though_it_passes_at_this_size(copy):

@@ -159,7 +159,8 @@ OPEN = [
     " LET g == [k \\in {5, 6} |-> N = k] IN {m \\in Nat : m = CHOOSE k \\in {5, 6} : g[k]}]"
     " IN (N = 5 /\\ 7 \\in f[0]) \\/ N > 3",
     # The elements of one count are not those of a count inside it.
-    "Cardinality({x \\in All : Cardinality({y \\in All : y = x}) = 1}) <= 1",
+    "Cardinality({x \\in All : Cardinality({y \\in All : y = x}) > 1}) > 0"
+    " \\/ Cardinality(All) <= 1",
 ]
 TRUE_AT_EVERY_SIZE = [
     "Cardinality({x \\in All : x \\in Few}) <= Cardinality(All)",

@@ -5,16 +5,19 @@ a small instance too. After a gap it may find a real counterexample. After a pro
 none, which also shows that something satisfies the assumptions and the initial predicate.
 """
 
+import re
 from dataclasses import replace
+from pathlib import Path
 
 from lockproof.adapters import tlc
 from lockproof.adapters.job import CHECK_MEMORY, Job
 from lockproof.adapters.z3 import induction, solver
-from lockproof.adapters.z3.syntax import Module
+from lockproof.adapters.z3.syntax import Module, RefusedError
 from lockproof.core.errors import ToolError
 from lockproof.core.model import Proof, Strength, Verdict
 from lockproof.core.results import Outcome
-from lockproof.source import tlc_config
+from lockproof.source import tla_source, tlc_config
+from lockproof.system.paths import read_text
 
 
 def run(job: Job) -> Outcome:
@@ -27,6 +30,8 @@ def run(job: Job) -> Outcome:
         config = config.narrowed_to(job.only)
 
     module = Module(tlc.parse(small, model))
+    _refuse_overrides(module, config)
+    _refuse_axioms(module, job.shell.folder)
     wanted = induction.obligations(module, config.sections["SPECIFICATION"][0], config.invariants)
     try:
         attempt = solver.attempt(solver.Solver(job.shell, job.tool.command, CHECK_MEMORY), wanted)
@@ -49,3 +54,25 @@ def run(job: Job) -> Outcome:
         raise ToolError(f"Z3 found a proof, but TLC {found.detail}")
     explored = {"steps": attempt.steps, "goals": attempt.goals, **found.explored}
     return Outcome(Verdict.HOLDS, strength=Strength.PROVED, explored=explored)
+
+
+def _refuse_overrides(module: Module, config: tlc_config.Config) -> None:
+    """TLC lets `Name = value` replace a definition, which the proof would read as it is written."""
+    for name, _, _ in config.assignments():
+        if module.defines(name):
+            raise ToolError(
+                f"a proof is of the spec as written, so its config cannot replace {name}, which is"
+                " a definition; make it a CONSTANT, or leave it out of the config"
+            )
+
+
+def _refuse_axioms(module: Module, folder: Path) -> None:
+    """TLC does not check an AXIOM, so nothing would show that it can be met.
+
+    SANY exports one just as it does an ASSUME.
+    """
+    for file in sorted({node.where.partition(":")[0] for node in module.assumptions}):
+        code = tla_source.module_code(read_text(folder / file))
+        for number, line in enumerate(code.split("\n"), 1):
+            if re.search(r"\bAXIOM\b", line):
+                raise RefusedError("AXIOM; write ASSUME, which TLC checks", f"{file}:{number}")
