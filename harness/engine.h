@@ -24,9 +24,21 @@ int engine_me(void);
 #define ENGINE_STRING(name) #name
 
 /*
+ * What an engine finds by itself needs a property's name too. These are the defaults.
+ *
+ * HANG_VIOLATES is for a setup or a finish that never ends, and a scenario may define it anew.
+ * RACE_VIOLATES is for a data race on a variable whose name starts so, and a scenario may add such
+ * lines, which the runner reads. A race on any other variable violates NoDataRace.
+ */
+#define HANG_VIOLATES "EndsFree"
+#define RACE_VIOLATES(property, prefix)
+RACE_VIOLATES(MutualExclusion, guarded_)
+
+/*
  * engine_impl.h supplies these, which matter to the stepper alone:
  *
  *   engine_note(text)              puts a line in the trace
+ *   engine_landmark(text)          the same; a trace that is cut short keeps the last of these
  *   engine_give_way()              lets others run; in a directed run, goes to the back of the line
  *   engine_give_way_after_write()  the same, once this backend has next changed an atomic word
  *

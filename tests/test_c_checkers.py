@@ -79,6 +79,33 @@ def test_a_genmc_that_lacks_a_model_does_not_run_its_checks(copy, tmp_path, monk
 
 
 @needs_genmc
+@pytest.mark.parametrize("switch", ["mm-detector", "spin-assume", "instruction-caching"])
+def test_a_genmc_that_lacks_a_needed_switch_does_not_run(copy, tmp_path, monkeypatch, switch):
+    wrapper = tmp_path / "other-genmc"
+    wrapper.write_text(f'#!/bin/sh\ngenmc "$@" | grep -v -e --disable-{switch}\n')
+    wrapper.chmod(0o755)
+    monkeypatch.setenv("GENMC", str(wrapper))
+    outcome = copy.outcome(GENMC)
+    assert (outcome.others, outcome.tool_missing) == (Verdict.NOT_RUN, True)
+    assert f"-disable-{switch}, without which" in outcome.detail
+
+
+@needs_genmc
+def test_genmc_with_retries_dropped_is_bounded(copy):
+    copy.edit("harness/lwlock/scenarios.toml", "\nx-x = { ", "\nx-x = { cut_retries = true, ")
+    assert copy.outcome(GENMC).strength is Strength.BOUNDED
+
+
+@needs_genmc
+def test_a_scenario_says_what_a_race_violates(copy):
+    copy.edit(PROGRAMS, "void scenario_b", "static int tally;\nvoid scenario_b")
+    start_backends_with(copy, "tally++;")
+    assert copy.outcome(GENMC).violation_of("NoDataRace")
+    copy.edit(PROGRAMS, "static int tally;", "RACE_VIOLATES(Counts, tal)\nstatic int tally;")
+    assert copy.outcome(GENMC).violation_of("Counts")
+
+
+@needs_genmc
 def test_a_missing_barrier_needs_weak_memory_and_shows_a_stale_read(copy):
     copy.edit(WORD, ": seen, ORDER_FULL)", ": seen, ORDER_RELEASE)")
     assert copy.outcome(STEPPER).others is Verdict.HOLDS
@@ -141,6 +168,19 @@ def test_the_stepper_finds_a_hang_in_a_loop_with_no_spin_delay(copy):
     assert copy.outcome(STEPPER, preemptions=3).others is Verdict.UNKNOWN
     copy.edit(WAITERS, "port_fetch_and(&lock->state, ~LIST_LOCKED, ORDER_FULL);", "")
     assert copy.outcome(STEPPER).verdict_on("NoLostWakeup") is Verdict.REFUTED
+
+
+def test_the_stepper_reports_each_assertion_that_fails_with_its_own_schedule(copy):
+    late = 'static bool other; if (other && !me) port_assert_failed("new"); other = true;'
+    start_backends_with(copy, f'port_assert_failed("old"); {late}')
+    outcome = copy.outcome(STEPPER)
+    assert outcome.others is Verdict.HOLDS
+    assert [(it.message, it.steps[0]) for it in outcome.violations] == [("old", 0), ("new", 1)]
+
+
+def test_a_search_that_takes_one_of_several_choices_is_bounded(copy):
+    start_backends_with(copy, "engine_choose(2);")
+    assert copy.outcome(STEPPER).strength is Strength.BOUNDED
 
 
 def test_the_stepper_reports_a_crash(copy):

@@ -25,6 +25,14 @@
 #define ORDER_FULL 3
 #define ORDER_ACQUIRE_RELEASE 7 /* both halves, and no more; only the checkers have it */
 
+/* The fences that order at least as much as one of the compiler's __ATOMIC_* models. */
+#define ORDER_FENCES(model)                                                                        \
+    ((model) == __ATOMIC_RELAXED   ? ORDER_NONE                                                    \
+     : (model) <= __ATOMIC_ACQUIRE ? ORDER_ACQUIRE                                                 \
+     : (model) == __ATOMIC_RELEASE ? ORDER_RELEASE                                                 \
+     : (model) == __ATOMIC_ACQ_REL ? ORDER_ACQUIRE_RELEASE                                         \
+                                   : ORDER_FULL)
+
 /* What each read-modify-write leaves in the word, for a port that needs to know. */
 #define PORT_NEW_fetch_add(old, v) ((old) + (v))
 #define PORT_NEW_fetch_sub(old, v) ((old) - (v))
@@ -48,6 +56,22 @@
         port_loaded;                                                                               \
     })
 #define port_store_release(p, v) (port_fence(ORDER_RELEASE), port_store(p, v))
+#endif
+
+/*
+ * For stand-ins, under GenMC and the stepper. An operation that has an __ATOMIC_* model orders less
+ * than a fence beside it would: a releasing store, say, does not hold back the store after it.
+ *
+ *   ORDER_MODEL(model, failure)   as the order of a swap or other update; `failure` is a swap's
+ *   port_load_as(p, model), port_store_as(p, v, model)
+ *   port_store_plain(p, v)        not atomic, so it is a data race with whatever is not ordered
+ *   port_swap_slips()             whether a weak swap is to fail this time, for no reason
+ */
+#ifndef ORDER_MODEL
+#define ORDER_MODEL(model, failure) (ORDER_FENCES(model) | ORDER_FENCES(failure))
+#define port_load_as(p, model) ((model) == __ATOMIC_RELAXED ? port_load(p) : port_load_acquire(p))
+#define port_store_as(p, v, model)                                                                 \
+    ((model) == __ATOMIC_RELAXED ? port_store(p, v) : port_store_release(p, v))
 #endif
 
 #define port_fetch_add(p, v, order) PORT_RMW(fetch_add, p, v, order)

@@ -24,7 +24,7 @@
 #endif
 
 /*
- * Plain data, so that a missing barrier is a data race; the runner counts a race on guarded_* as a
+ * Plain data, so that a missing barrier is a data race; engine.h counts a race on guarded_* as a
  * failure of MutualExclusion. A writer raises the first on its way in and the second on its way
  * out, so a model with no races still sees an overlap, as two values that differ.
  */
@@ -35,7 +35,7 @@ static inline void enter(int me, int lock, subject_mode mode)
 {
     unsigned entered = guarded_entered[lock];
 
-    engine_note(mode == MODE_SHARED ? "holds the lock shared" : "holds the lock exclusive");
+    engine_landmark(mode == MODE_SHARED ? "holds the lock shared" : "holds the lock exclusive");
     ORACLE(MutualExclusion, entered == guarded_left[lock], "a backend got in beside a writer");
     if (mode == MODE_EXCLUSIVE) {
         guarded_entered[lock] = entered + 1;

@@ -19,6 +19,7 @@ void lp_LWLockInitialize(lp_lwlock *lock)
     port_store(&lock->state, 0);
 }
 
+/* Returns whether it did not have to wait. */
 bool lp_LWLockAcquire(lp_lwlock *lock, lp_mode mode, lp_backend *backends, int me)
 {
     (void)backends, (void)me;
@@ -37,17 +38,21 @@ bool lp_LWLockAcquire(lp_lwlock *lock, lp_mode mode, lp_backend *backends, int m
             increment = 0;
             port_spin();
         }
-        return true;
+        return increment;
     }
+
+    bool at_once = true;
+
     for (;;) {
         uint32_t unlocked = 0;
 
         if (port_cas(&lock->state, &unlocked, WRITER, ORDER_FULL))
             break;
+        at_once = false;
         port_spin();
     }
     CLEANUP_IS_ONE_STEP(lock, mode, 1);
-    return true;
+    return at_once;
 }
 
 void lp_LWLockRelease(lp_lwlock *lock, lp_mode mode, lp_backend *backends, int me)
@@ -57,7 +62,10 @@ void lp_LWLockRelease(lp_lwlock *lock, lp_mode mode, lp_backend *backends, int m
     CLEANUP_IS_ONE_STEP(lock, mode, -1);
 }
 
+#undef HANG_VIOLATES
+#define HANG_VIOLATES "NoHang"
+
 const char *scenario_hang_violates(void)
 {
-    return "NoHang";
+    return HANG_VIOLATES;
 }

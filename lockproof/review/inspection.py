@@ -8,7 +8,7 @@ from lockproof.adapters import c_program, inputs, stepper
 from lockproof.adapters.job import CHECK_MEMORY, Job
 from lockproof.core.errors import InputError, ToolError
 from lockproof.core.model import Check, Files
-from lockproof.review import conditionals, facts
+from lockproof.review import conditionals, facts, unseen
 from lockproof.review.subject import LIBRARY, Component, Names, Subject
 from lockproof.run.pool import Pool
 from lockproof.source import c_source
@@ -92,6 +92,7 @@ def inspect(component: Component, tree: Files, suite: Files, pool: Pool) -> Subj
     before, marker, after = compiled("-E", LIBRARY).partition(f'# 1 "tree/{component.file}" 1\n')
     by_file = _text_by_file(before + marker + after)
     own = [name.removeprefix("tree/") for name in by_file if name.startswith("tree/")]
+    unseen.refuse({name: tree[name] for name in own}, by_file)
     names = _names(symbols, by_file.pop(f"tree/{component.file}"), by_file, declared=before)
     return Subject(component, harness, {name: tree[name] for name in own}, names)
 

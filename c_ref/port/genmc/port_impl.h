@@ -17,6 +17,7 @@ static _Thread_local uint64_t genmc_value;
 
 static void genmc_park(void);
 static void genmc_spin(void);
+static bool genmc_swap_slips(void);
 
 #define GENMC_FENCE(order)                                                                         \
     ((order) == ORDER_FULL      ? atomic_thread_fence(memory_order_seq_cst)                        \
@@ -26,6 +27,10 @@ static void genmc_spin(void);
                                 : (void)0)
 #define GENMC_BEFORE(order) ((order) & ORDER_RELEASE ? GENMC_FENCE(order) : (void)0)
 #define GENMC_AFTER(order) ((order) & ORDER_ACQUIRE ? GENMC_FENCE(order) : (void)0)
+
+/* Of an order that ORDER_MODEL made. Any other is relaxed, between its fences. */
+#define GENMC_MODEL(order) ((order) >> 4 & 7)
+#define GENMC_FAILURE(order) ((order) >> 8 & 7)
 
 /* Evaluates read once, with genmc_p for p, and remembers it. */
 #define GENMC_READ(p, order, read)                                                                 \
@@ -47,31 +52,32 @@ static void genmc_spin(void);
  * GenMC 0.11 keeps the carry out of a word of under 64 bits, and every later swap on it then fails.
  * So adding a negative number is done as a subtraction, and the reverse; a true wrap is refused.
  */
-#define GENMC_SUM(p, v, forward, back, adds)                                                       \
+#define GENMC_SUM(p, v, model, forward, back, adds)                                                \
     ({                                                                                             \
         uint64_t genmc_ones = UINT64_MAX >> (64 - 8 * sizeof *(p)), genmc_by = (v) & genmc_ones;   \
         bool genmc_negative = genmc_by > genmc_ones / 2 + 1;                                       \
         if (genmc_negative)                                                                        \
             genmc_by = -genmc_by & genmc_ones;                                                     \
-        __auto_type genmc_was = genmc_negative ? back(p, genmc_by, memory_order_relaxed)           \
-                                               : forward(p, genmc_by, memory_order_relaxed);       \
+        __auto_type genmc_was =                                                                    \
+            genmc_negative ? back(p, genmc_by, model) : forward(p, genmc_by, model);               \
         uint64_t genmc_room = genmc_negative == (adds) ? genmc_was : ~genmc_was;                   \
         if (sizeof *(p) < 8 && genmc_by > (genmc_room & genmc_ones))                               \
             port_fail("Unsupported", "an atomic word wraps round");                                \
         genmc_was;                                                                                 \
     })
-#define GENMC_fetch_add(p, v)                                                                      \
-    GENMC_SUM(p, v, atomic_fetch_add_explicit, atomic_fetch_sub_explicit, true)
-#define GENMC_fetch_sub(p, v)                                                                      \
-    GENMC_SUM(p, v, atomic_fetch_sub_explicit, atomic_fetch_add_explicit, false)
-#define GENMC_fetch_and(p, v) atomic_fetch_and_explicit(p, v, memory_order_relaxed)
-#define GENMC_fetch_or(p, v) atomic_fetch_or_explicit(p, v, memory_order_relaxed)
-#define GENMC_exchange(p, v) atomic_exchange_explicit(p, v, memory_order_relaxed)
+#define GENMC_fetch_add(p, v, model)                                                               \
+    GENMC_SUM(p, v, model, atomic_fetch_add_explicit, atomic_fetch_sub_explicit, true)
+#define GENMC_fetch_sub(p, v, model)                                                               \
+    GENMC_SUM(p, v, model, atomic_fetch_sub_explicit, atomic_fetch_add_explicit, false)
+#define GENMC_fetch_and(p, v, model) atomic_fetch_and_explicit(p, v, model)
+#define GENMC_fetch_or(p, v, model) atomic_fetch_or_explicit(p, v, model)
+#define GENMC_exchange(p, v, model) atomic_exchange_explicit(p, v, model)
 
 #define GENMC_RMW(op, p, v, order)                                                                 \
     ({                                                                                             \
         uint64_t genmc_operand = (v);                                                              \
-        __auto_type genmc_old = GENMC_READ(p, order, GENMC_##op(genmc_p, genmc_operand));          \
+        __auto_type genmc_old =                                                                    \
+            GENMC_READ(p, order, GENMC_##op(genmc_p, genmc_operand, GENMC_MODEL(order)));          \
         genmc_value = (__typeof__(genmc_old))PORT_NEW_##op(genmc_old, genmc_operand);              \
         genmc_old;                                                                                 \
     })
@@ -88,19 +94,42 @@ static void genmc_spin(void);
 #define port_store GENMC_STORE
 #define port_load GENMC_LOAD
 #define PORT_RMW GENMC_RMW
+#define ORDER_MODEL(model, failure) ((model) << 4 | (failure) << 8)
+#define port_load_as(p, model) GENMC_READ(p, ORDER_NONE, atomic_load_explicit(genmc_p, model))
+#define port_store_as(p, v, model) atomic_store_explicit(p, v, model)
+#define port_swap_slips() genmc_swap_slips()
+
+/*
+ * GenMC 0.11 gives a swap that fails the model of one that succeeds. Where its own is weaker, a
+ * load that has it may fail the swap first. Where it is stronger, a fence follows.
+ */
+#define GENMC_READ_SIDE(model)                                                                     \
+    ((model) == __ATOMIC_SEQ_CST ? 2 : (model) != __ATOMIC_RELAXED && (model) != __ATOMIC_RELEASE)
+#define GENMC_ON_FAILURE(order)                                                                    \
+    (GENMC_READ_SIDE(GENMC_FAILURE(order)) - GENMC_READ_SIDE(GENMC_MODEL(order)))
 #define port_cas(p, expected, desired, order)                                                      \
     ({                                                                                             \
         __auto_type genmc_seen = (expected);                                                       \
         __typeof__(*genmc_seen) genmc_new = (desired);                                             \
+        __typeof__(genmc_new) genmc_hoped = GENMC_ON_FAILURE(order) < 0 ? *genmc_seen : 0;         \
         bool genmc_swapped = GENMC_READ(                                                           \
-            p, order,                                                                              \
-            atomic_compare_exchange_strong_explicit(genmc_p, genmc_seen, genmc_new,                \
-                                                    memory_order_relaxed, memory_order_relaxed));  \
+            p, order, ({                                                                           \
+                if (GENMC_ON_FAILURE(order) < 0)                                                   \
+                    *genmc_seen = atomic_load_explicit(genmc_p, GENMC_FAILURE(order));             \
+                bool genmc_done = false;                                                           \
+                if (GENMC_ON_FAILURE(order) >= 0 || *genmc_seen == genmc_hoped)                    \
+                    genmc_done = atomic_compare_exchange_strong_explicit(                          \
+                        genmc_p, genmc_seen, genmc_new, GENMC_MODEL(order), memory_order_relaxed); \
+                genmc_done;                                                                        \
+            }));                                                                                   \
+        if (GENMC_ON_FAILURE(order) > 0 && !genmc_swapped)                                         \
+            atomic_thread_fence(GENMC_FAILURE(order));                                             \
         genmc_value = genmc_swapped ? genmc_new : *genmc_seen;                                     \
         genmc_swapped;                                                                             \
     })
 #endif
 
+#define port_store_plain(p, v) ((void)(*(volatile __typeof__(((void)0, *(p))) *)(p) = (v)))
 #define port_spin() genmc_spin()
 
 #define port_sem_post(sem)                                                                         \

@@ -112,6 +112,18 @@ static _Thread_local bool genmc_just_loaded;
 #define port_store(p, v) (GENMC_STORE(p, v), (void)(genmc_just_loaded = false))
 #define port_fence(order) (GENMC_FENCE(order), (void)(genmc_just_loaded = false))
 
+/* The reductions reason about fences, so a model becomes those, which order more. */
+#define ORDER_MODEL(model, failure) (ORDER_FENCES(model) | ORDER_FENCES(failure))
+#define port_load_as(p, model)                                                                     \
+    ({                                                                                             \
+        __auto_type genmc_loaded = (GENMC_BEFORE(ORDER_FENCES(model)), port_load(p));              \
+        GENMC_AFTER(ORDER_FENCES(model));                                                          \
+        genmc_loaded;                                                                              \
+    })
+#define port_store_as(p, v, model)                                                                 \
+    (GENMC_BEFORE(ORDER_FENCES(model)), port_store(p, v), GENMC_AFTER(ORDER_FENCES(model)))
+#define port_swap_slips() false /* the first swap of every loop is refused anyway */
+
 /* An `or` clears no bit and an `and` sets none. A sum does both, and an exchange is refused. */
 #define PORT_RMW(op, p, v, order)                                                                  \
     ({                                                                                             \

@@ -25,6 +25,7 @@ uint64_t stepper_atomic(stepper_op op, const volatile void *word, size_t width, 
 bool stepper_branch(int number, bool taken);
 void stepper_yield(void);
 void stepper_spin(void);
+bool stepper_swap_slips(void);
 void stepper_sem_wait(lp_semaphore *sem, STEPPER_SITE_PARAMETERS);
 void stepper_sem_post(lp_semaphore *sem, STEPPER_SITE_PARAMETERS);
 void stepper_assert_failed(const char *text, STEPPER_SITE_PARAMETERS);
@@ -43,6 +44,8 @@ _Noreturn void stepper_fail(const char *property, const char *text, STEPPER_SITE
         *stepper_seen = STEPPER_ATOMIC(cas, p, desired, stepper_hoped);                            \
         *stepper_seen == stepper_hoped;                                                            \
     })
+#define port_store_plain port_store
+#define port_swap_slips() stepper_swap_slips()
 #define port_fence(order) stepper_yield()
 #define port_spin() stepper_spin()
 #define port_sem_wait(sem) stepper_sem_wait(sem, STEPPER_SITE)

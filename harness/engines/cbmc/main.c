@@ -28,7 +28,8 @@ static void cbmc_announce(int state)
 
 static void cbmc_park(const _Atomic uint32_t *word, uint32_t value)
 {
-    ORACLE(EndsFree, cbmc_in_backend, "a backend that runs alone has to wait");
+    if (!cbmc_in_backend)
+        port_fail(HANG_VIOLATES, "a backend that runs alone has to wait");
     cbmc_announce(PARKED);
     __CPROVER_assume(progress[1 - cbmc_me] != RUNNING);
     port_fence(ORDER_FULL);

@@ -18,7 +18,7 @@
 #endif
 
 static _Thread_local int genmc_me;
-static _Thread_local bool genmc_in_backend;
+static _Thread_local bool genmc_in_backend, genmc_slipped;
 static _Thread_local int genmc_spins;
 
 static const volatile void *parked_word[BACKENDS];
@@ -50,7 +50,8 @@ void *engine_allocate(size_t size, size_t alignment)
 
 static void genmc_park(void)
 {
-    ORACLE(EndsFree, genmc_in_backend, "a backend that runs alone has to wait");
+    if (!genmc_in_backend)
+        port_fail(HANG_VIOLATES, "a backend that runs alone has to wait");
     ORACLE(Unsupported, genmc_word, "a backend spins with no word to wait on");
     genmc_stop();
     parked_word[genmc_me] = genmc_word;
@@ -66,6 +67,11 @@ static void genmc_spin(void)
 {
     if (genmc_spins++ >= SPINS)
         genmc_park();
+}
+
+static bool genmc_swap_slips(void)
+{
+    return genmc_me % 2 && (genmc_slipped = !genmc_slipped);
 }
 
 static uint64_t genmc_reread(const volatile void *word, unsigned width)

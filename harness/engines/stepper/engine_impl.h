@@ -1,5 +1,6 @@
 /* See harness/engine.h. */
 void stepper_note(const char *text, STEPPER_SITE_PARAMETERS);
+void stepper_landmark(const char *text, STEPPER_SITE_PARAMETERS);
 void engine_act_as(int b);
 void engine_exit(void);
 void *engine_allocate(size_t size, size_t alignment);
@@ -20,7 +21,7 @@ void engine_show(const char *format, ...);
 void engine_event(const char *format, int number, const char *first, const char *second);
 int engine_choose(int choices);
 
-/* A scenario may name the property that fails if its setup or its finish never ends. */
+/* The stepper is compiled apart, so a scenario with its own HANG_VIOLATES returns it from this. */
 const char *scenario_hang_violates(void);
 
 /* From +1 to -1 no step ends, so this backend must not wait. */
@@ -30,3 +31,4 @@ void engine_unbroken(int change);
 void engine_measure(const char *name, int value);
 
 #define engine_note(text) stepper_note(text, STEPPER_SITE)
+#define engine_landmark(text) stepper_landmark(text, STEPPER_SITE)

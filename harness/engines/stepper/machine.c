@@ -16,6 +16,8 @@
 /* What a backend that runs alone, in setup or at the finish, may do before it counts as stuck. */
 #define MOST_OPERATIONS_ALONE 1000000
 
+#define MOST_FAILED_ASSERTS 64
+
 backend backends[BACKENDS];
 int machine_woke;
 uint64_t machine_changes;
@@ -31,7 +33,7 @@ static int loaded; /* whose private data is in place, or -1 */
 
 __attribute__((weak)) const char *scenario_hang_violates(void)
 {
-    return "EndsFree";
+    return HANG_VIOLATES;
 }
 
 int engine_me(void)
@@ -184,7 +186,7 @@ static void record(site at, const char *operation, const char *name, uint64_t be
     if (!backends[running].unbroken || !machine_site.line)
         machine_site = at;
     if (tracing)
-        report_event(&(event){running, at, operation, name, before, after, target});
+        report_event(&(event){running, at, operation, name, before, after, target, false});
 }
 
 /* Kept out of line, like the other work below, so that its locals are not part of a state. */
@@ -237,7 +239,8 @@ void stepper_sem_wait(lp_semaphore *sem, STEPPER_SITE_PARAMETERS)
 {
     if (is_empty(sem)) {
         record(SITE, "sleeps", NULL, 0, 0, -1);
-        ORACLE(EndsFree, !alone, "a backend that runs alone has to wait");
+        if (alone)
+            port_fail(scenario_hang_violates(), "a backend that runs alone has to wait");
     }
     backends[running].sleeping_on = sem;
     stepper_yield();
@@ -277,6 +280,18 @@ void stepper_note(const char *text, STEPPER_SITE_PARAMETERS)
     record(SITE, text, NULL, 0, 0, -1);
 }
 
+void stepper_landmark(const char *text, STEPPER_SITE_PARAMETERS)
+{
+    stepper_note(text, function, file, line);
+    if (tracing)
+        report_landmark();
+}
+
+bool stepper_swap_slips(void)
+{
+    return running % 2 && (backends[running].slipped = !backends[running].slipped);
+}
+
 int engine_choose(int choices)
 {
     backends[running].choices = choices;
@@ -312,14 +327,22 @@ int engine_updates(int b)
     return backends[b].updates;
 }
 
-/* The first failed Assert is reported and the run goes on, as a production build would. */
+/* Each Assert is reported when it first fails, and the run goes on, as a production build would. */
 void stepper_assert_failed(const char *text, STEPPER_SITE_PARAMETERS)
 {
-    static bool reported;
+    static struct failure {
+        const char *text, *file;
+        int line;
+    } failed[MOST_FAILED_ASSERTS];
+    struct failure *it = failed;
 
-    if (!reported)
-        report_violation("Assert", text, SITE);
-    reported = true;
+    for (; it < failed + MOST_FAILED_ASSERTS && it->text; it++)
+        if (it->line == line && !strcmp(it->text, text) && !strcmp(it->file, file))
+            return;
+    if (it == failed + MOST_FAILED_ASSERTS)
+        report_end("asserts");
+    *it = (struct failure){text, file, line};
+    report_violation("Assert", text, SITE);
 }
 
 void stepper_fail(const char *property, const char *text, STEPPER_SITE_PARAMETERS)

@@ -15,7 +15,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #define WHOLE_TRACE 2000
@@ -29,21 +28,26 @@ bool tracing;
 static event ring[WHOLE_TRACE];
 static uint64_t recorded, printed;
 
-/* The latest grant of the lock that has left the ring's end: in a long run, the holder. */
-static event last_grant;
-static uint64_t last_grant_number;
+/* The latest landmark that has left the ring's end. */
+static event last_landmark;
+static uint64_t last_landmark_number;
 
 void report_event(const event *happened)
 {
     if (recorded >= TRACE_END) {
         const event *leaving = &ring[(recorded - TRACE_END) % WHOLE_TRACE];
 
-        if (!leaving->name && strncmp(leaving->operation, "holds ", 6) == 0) {
-            last_grant = *leaving;
-            last_grant_number = recorded - TRACE_END;
+        if (leaving->landmark) {
+            last_landmark = *leaving;
+            last_landmark_number = recorded - TRACE_END;
         }
     }
     ring[recorded++ % WHOLE_TRACE] = *happened;
+}
+
+void report_landmark(void)
+{
+    ring[(recorded - 1) % WHOLE_TRACE].landmark = true;
 }
 
 static void print_event(uint64_t number, const event *e)
@@ -62,8 +66,8 @@ void report_violation(const char *property, const char *text, site at)
 
     if (recorded - printed > WHOLE_TRACE) {
         from = recorded - TRACE_END;
-        if (last_grant.operation && last_grant_number >= printed)
-            print_event(last_grant_number, &last_grant);
+        if (last_landmark.operation && last_landmark_number >= printed)
+            print_event(last_landmark_number, &last_landmark);
     }
     for (uint64_t number = from; number < recorded; number++)
         print_event(number, &ring[number % WHOLE_TRACE]);

@@ -9,6 +9,7 @@
 #include "stepper.h"
 
 static bool limited;
+static bool left_choices; /* a search takes only the first result of engine_choose */
 
 static uint32_t visit(int last, int preemptions);
 
@@ -16,6 +17,8 @@ static uint32_t visit_after(int b, int preemptions)
 {
     if (schedule_length == MOST_STEPS)
         report_end("steps");
+
+    left_choices |= backends[b].choices > 1;
 
     snapshot *saved = states_save(b);
     schedule[schedule_length++] = (uint16_t)b;
@@ -85,5 +88,5 @@ void search(int preemptions)
     schedule = checked_alloc(MOST_STEPS * sizeof *schedule);
     states_start();
     visit(-1, limited ? preemptions : 0);
-    report_end("complete");
+    report_end(left_choices ? "cut" : "complete");
 }

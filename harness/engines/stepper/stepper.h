@@ -34,6 +34,7 @@ typedef struct backend {
     char *private_data;
     const lp_semaphore *sleeping_on;
     bool finished;
+    bool slipped;        /* at its last weak swap */
     bool gave_way, spun; /* in its last step */
     bool give_way_after_write, give_way_before_updates;
     int updates;
@@ -88,9 +89,12 @@ typedef struct event {
     const char *operation, *name; /* a note has no name, and its text as the operation */
     uint64_t before, after;
     int target; /* of a post */
+    bool landmark;
 } event;
 
 void report_event(const event *happened);
+/* Marks the last event as one that a long trace should keep. */
+void report_landmark(void);
 void report_violation(const char *property, const char *text, site at);
 _Noreturn void report_end(const char *how);
 void *checked_alloc(size_t size);

@@ -30,7 +30,7 @@ int SendProcSignal(pid_t pid, ProcSignalReason reason, int number)
     if (reason != PROCSIG_CATCHUP_INTERRUPT || b < 0 || b >= BACKENDS ||
         (number != -1 && number != processes[b].number))
         return -1;
-    ENGINE_AT_ONCE(port_store_release(&queue.slot[b].catchupInterruptPending, true));
+    ENGINE_AT_ONCE(port_store_as(&queue.slot[b].catchupInterruptPending, true, __ATOMIC_RELEASE));
     if (hooks && hooks->wake)
         hooks->wake(hooks->context, b);
     return 0;

@@ -102,7 +102,7 @@ void lp_SendSharedInvalidMessages(lp_sinval *unused, const lp_sinval_message *me
 bool lp_CatchupInterruptPending(lp_sinval *unused, int me)
 {
     (void)unused;
-    return port_load_acquire(&queue.slot[me].catchupInterruptPending);
+    return port_load_as(&queue.slot[me].catchupInterruptPending, __ATOMIC_ACQUIRE);
 }
 
 void lp_ReceiveSharedInvalidMessages(lp_sinval *unused, const lp_sinval_hooks *hooks,
@@ -122,6 +122,7 @@ void lp_ReceiveSharedInvalidMessages(lp_sinval *unused, const lp_sinval_hooks *h
         for (int i = 0; i < count; i++)
             hooks->invalidate(hooks->context, me, number_in(&batch[i]));
     } while (count == LP_SINVAL_READ_BATCH);
-    if (port_exchange(&queue.slot[me].catchupInterruptPending, false, ORDER_ACQUIRE))
+    if (port_exchange(&queue.slot[me].catchupInterruptPending, false,
+                      ORDER_MODEL(__ATOMIC_ACQUIRE, 0)))
         AS_BACKEND(me, SICleanupQueue, (false, 0));
 }

@@ -79,8 +79,30 @@ def parse(text: str) -> Graph:
     for line in text.partition("\nCoherence:")[2].splitlines():
         writes = _positions(" ".join(re.findall(r"(\(\d+, \d+\)): ", line)))
         overwrites.update({later: earlier for earlier, later in pairwise(writes)})
+    events = _with_heap_named(events, overwrites)
     culprits = tuple(event for at in blamed for event in events if event.position == at)
     return Graph(tuple(events), culprits, overwrites)
+
+
+def _with_heap_named(events: list[Event], overwrites: dict[Position, Position]) -> list[Event]:
+    """GenMC gives allocated memory no name, so a word is named for the line that first wrote it."""
+    firsts: dict[str, list[Position]] = defaultdict(list)
+    for event in events:
+        if event.kind == "W" and not event.variable and event.position not in overwrites:
+            firsts[event.where].append(event.position)
+    names = {
+        position: f"shmem@{where}" + (f"[{index}]" if len(positions) > 1 else "")
+        for where, positions in firsts.items()
+        for index, position in enumerate(positions)
+    }
+
+    def named(event: Event) -> Event:
+        write = event.position if event.kind == "W" else event.source
+        while write in overwrites:
+            write = overwrites[write]
+        return replace(event, variable=names[write]) if write in names else event
+
+    return [event if event.variable else named(event) for event in events]
 
 
 def _in_order(graph: Graph) -> list[Event]:

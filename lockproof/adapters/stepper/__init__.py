@@ -22,6 +22,7 @@ SECTIONS = ("-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections")
 LIMITS = {
     "states": "the search outgrew its table of states",
     "steps": "a schedule grew past the longest that is followed, as when a loop counts its spins",
+    "asserts": "too many different assertions fail",
     "memory": "out of memory",
     "busy-wait": "a loop waits without a spin delay, which a bounded search cannot follow",
     "diverged": "the schedule does not fit this code",
@@ -51,18 +52,19 @@ def run(job: Job) -> Outcome:
         if violation.property == "Unsupported":
             raise ToolError(f"the stepper cannot check this code: {violation.message}")
         if searching:
-            violation = _replayed(job, violation.property, schedule)
+            violation = _replayed(job, violation, schedule)
         violations.append(replace(violation, steps=schedule))
     if report.ending == "violation":
         return replace(Outcome.stopped_by(*violations), explored=report.measures)
     if report.ending in LIMITS:
         return Outcome(Verdict.UNKNOWN, tuple(violations), detail=LIMITS[report.ending])
-    if report.ending != "complete":
+    if report.ending not in ("complete", "cut"):
         raise ToolError(f"the stepper ended with {report.ending!r}")
     if not searching:
         strength, explored = Strength.SAMPLED, {"steps": report.steps, **report.measures}
     else:
-        strength = Strength.EXHAUSTIVE if program.preemptions is None else Strength.BOUNDED
+        whole = program.preemptions is None and report.ending == "complete"
+        strength = Strength.EXHAUSTIVE if whole else Strength.BOUNDED
         explored = {"states": report.states}
     return Outcome(Verdict.HOLDS, tuple(violations), strength, explored=explored)
 
@@ -110,11 +112,14 @@ def _run(job: Job, command: str, numbers: Sequence[int]) -> Report:
     return parse(job.shell.run(["./stepper", command, *map(str, numbers)], memory=CHECK_MEMORY))
 
 
-def _replayed(job: Job, name: str, schedule: Sequence[int]) -> Violation:
+def _replayed(job: Job, found: Violation, schedule: Sequence[int]) -> Violation:
     """A search keeps no events. Running its schedule again gives them, and confirms the fault."""
     for violation, _ in _run(job, "replay", schedule).violations:
-        if violation.property == name:
+        # An Assert does not end a run, so others may fail on the way to this one.
+        same_site = (violation.where, violation.message) == (found.where, found.message)
+        if violation.property == found.property and (same_site or found.property != "Assert"):
             return violation
+    name = found.property
     raise ToolError(f"the search found a violation of {name} that its schedule does not repeat")
 
 
