@@ -2,3 +2,15 @@
 #ifdef REAL_SIZE
 const long long subject_ring = MAXNUMMESSAGES, subject_wraparound = MSGNUMWRAPAROUND;
 #endif
+
+/* Four billion calls would take too long, so a scenario may skip to where the ids wrap round. */
+bool subject_skip_to_transaction_id(LocalTransactionId next)
+{
+#ifdef TREE_HAS_nextLocalTransactionId
+    nextLocalTransactionId = next;
+    return true;
+#else
+    (void)next;
+    return false;
+#endif
+}

@@ -30,6 +30,12 @@ static inline void *copy_messages(void *to, const void *from, size_t bytes)
 #include "storage/subsystems.h"
 #endif
 
+/* Each slot that is set up slows every one of GenMC's executions. The stepper keeps them all. */
+#ifdef MESSAGES_ARE_WORDS
+#undef NUM_AUXILIARY_PROCS
+#define NUM_AUXILIARY_PROCS 2
+#endif
+
 /* In a small scenario the runner has the file define each of its sizes as one of these. */
 #define SHRUNK_MAXNUMMESSAGES LP_SINVAL_RING
 #ifdef LP_SINVAL_WRAPAROUND

@@ -74,6 +74,8 @@ bool lp_SharedInvalBackendInit(lp_sinval *unused, bool sendOnly, lp_backend *bac
     engine_act_as(me);
     port_store(&queue.slot[me].catchupInterruptPending, false);
     AS_BACKEND(me, SharedInvalBackendInit, (sendOnly));
+    IN_NO_STEP(port_store(&signal_slot[me], processes[me].number + 1));
+    require_interrupts_allowed();
     return true;
 }
 
@@ -81,7 +83,9 @@ void lp_CleanupInvalidationState(lp_sinval *unused, lp_backend *backends, int me
 {
     (void)unused, (void)backends;
     engine_act_as(me);
-    callers[me].on_exit(0, callers[me].on_exit_argument);
+    run_exit_callbacks(me);
+    IN_NO_STEP(port_store(&signal_slot[me], 0));
+    require_interrupts_allowed();
 }
 
 void lp_SendSharedInvalidMessages(lp_sinval *unused, const lp_sinval_message *messages,
@@ -97,6 +101,7 @@ void lp_SendSharedInvalidMessages(lp_sinval *unused, const lp_sinval_message *me
     for (size_t i = 0; i < count; i++)
         batch[i] = message_for((uint32)messages[i]);
     AS_BACKEND(me, SIInsertDataEntries, (batch, (int)count));
+    require_interrupts_allowed();
 }
 
 bool lp_CatchupInterruptPending(lp_sinval *unused, int me)
@@ -125,4 +130,5 @@ void lp_ReceiveSharedInvalidMessages(lp_sinval *unused, const lp_sinval_hooks *h
     if (port_exchange(&queue.slot[me].catchupInterruptPending, false,
                       ORDER_MODEL(__ATOMIC_ACQUIRE, 0)))
         AS_BACKEND(me, SICleanupQueue, (false, 0));
+    require_interrupts_allowed();
 }
