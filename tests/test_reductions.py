@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from support import ROOT, Quiet, needs_genmc
 
-from lockproof.core.model import Verdict, checks_of
+from lockproof.core.model import Strength, Verdict, checks_of
 from lockproof.mutation import generated
 from lockproof.run.pool import Options, Pool
 from lockproof.suite.loading import load_suite
@@ -28,7 +28,9 @@ def reduced(name):
 
 
 def test_symmetry_leaves_one_of_each_two_executions(copy):
-    one = copy.outcome_of(reduced("x-x"), Options()).explored["executions"]
+    outcome = copy.outcome_of(reduced("x-x"), Options())
+    assert outcome.strength is Strength.BOUNDED
+    one = outcome.explored["executions"]
     copy.edit("harness/programs.h", "b == 1 && SAME", "b == 9 && SAME")
     assert copy.outcome_of(reduced("x-x"), Options()).explored["executions"] == 2 * one > 0
 

@@ -96,7 +96,9 @@ def interpret(done: Completed, program: Program, sources: Sequence[Path]) -> Out
         raise ToolError(f"GenMC exited with {done.status}:\n{done.tail()}")
     if int(complete[1]) == 0:
         raise ToolError("no execution ran to its end, so nothing was checked")
-    cut = program.preemptions is not None or _cuts_retries(program)
+    # The reduced port drops the runs in which a swap fails, too.
+    reduced = "REDUCED" in program.scenario.defines
+    cut = program.preemptions is not None or _cuts_retries(program) or reduced
     strength = Strength.BOUNDED if cut else Strength.EXHAUSTIVE
     return Outcome(Verdict.HOLDS, strength=strength, explored={"executions": int(complete[1])})
 
