@@ -5,6 +5,9 @@
  *
  * A variant includes this file and defines the three functions declared here.
  */
+#ifndef WAL_WRITE_H
+#define WAL_WRITE_H
+
 #include "../wal/log.h"
 
 /*
@@ -116,3 +119,5 @@ static uint64_t XLogWrite(lp_wal *wal, uint64_t upto, bool flush, uint32_t batch
         return lp_GetFlushRecPtr(wal);
     return XLogWrite_flush(wal, upto, backends, me);
 }
+
+#endif

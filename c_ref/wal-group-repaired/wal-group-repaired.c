@@ -1,6 +1,6 @@
 /* The group write patch, repaired as specs/wal-group-repaired/WALGroupRepaired.tla describes. */
-#include "../wal-flush-lock/write.h"
 #include "../wal-group/group.h"
+#include "../wal/calls.h"
 
 /* With the write lock kept, the write pointer leaves a segment only once that is synced. */
 static uint32_t XLogWrite_boundary(lp_wal *wal, uint64_t end, uint32_t batch,

@@ -1,29 +1,12 @@
 /*
- * Group write, as specs/wal-group/WALGroup.tla has it. It goes after wal-flush-lock/write.h.
+ * Group write, as specs/wal-group/WALGroup.tla has it.
  *
  * Committers push themselves on a lock-free list. The one that finds it empty leads: it gets the
  * write lock, takes the list as its batch, writes for all, and wakes them. Each then sees to its
  * own flush. The list is only pushed on or taken whole, so a reused head does a push no harm.
- *
- * A variant includes this file and defines the function declared here.
  */
-#define MEMBER(who, field) port_field(members, who, field)
-
-/* Clears a member's writeWAL, after which it may leave and join again. Returns its link. */
-static uint32_t XLogWrite_dismiss(lp_wal_member *members, uint32_t who);
-
-static void XLogWrite_wake(uint32_t batch, lp_wal_member *members, lp_backend *backends, int me)
-{
-    if (batch == NO_MEMBER)
-        return;
-    do {
-        uint32_t who = batch;
-
-        batch = XLogWrite_dismiss(members, who);
-        if (who != (uint32_t)me)
-            port_sem_post(&port_field(backends, who, sem));
-    } while (batch != NO_MEMBER);
-}
+#include "../wal-flush-lock/write.h"
+#include "wake.h"
 
 /* Returns whether the list was empty. The swap shows our fields to whoever takes the list. */
 static bool XLogFlush_join(lp_wal *wal, uint64_t insertpos, lp_wal_member *members, int me)

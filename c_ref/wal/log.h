@@ -1,13 +1,18 @@
 /*
- * The WAL's public calls, as specs/wal/WAL.tla has them.
+ * The log's pointers and files, as specs/wal/WAL.tla has them.
  *
  * Two shared pointers say how far the log is written and how far flushed. Each is stored with
  * release, after the I/O that it reports, and read with acquire. So whoever sees a write pointer
  * may sync that data or reuse its buffers, and whoever sees a flush pointer sees a write pointer
  * that is no less.
  *
- * A variant includes this file and defines the two functions declared here.
+ * A WAL has four layers, and each header calls only those below it. From the bottom, they are this
+ * file, an XLogWrite (wal.c or wal-flush-lock/write.h), an XLogFlush_turn (turn.h or
+ * wal-group/group.h), and calls.h. A variant includes one of each.
  */
+#ifndef WAL_LOG_H
+#define WAL_LOG_H
+
 #include "port.h"
 #include <lockproof/wal.h>
 
@@ -20,10 +25,6 @@
  */
 static uint64_t XLogWrite(lp_wal *wal, uint64_t upto, bool flush, uint32_t batch,
                           lp_wal_member *members, lp_backend *backends, int me);
-
-/* Sees to a record that is not yet flushed. Returns the flush pointer as it last knew it. */
-static uint64_t XLogFlush_turn(lp_wal *wal, uint64_t record, lp_wal_member *members,
-                               lp_backend *backends, int me);
 
 static uint64_t lesser(uint64_t a, uint64_t b)
 {
@@ -77,32 +78,4 @@ uint64_t lp_GetXLogWriteRecPtr(lp_wal *wal)
     return port_load_acquire(&wal->logWriteResult);
 }
 
-bool lp_XLogFlush(lp_wal *wal, uint64_t record, lp_wal_member *members, lp_backend *backends,
-                  int me)
-{
-    uint64_t flushed = lp_GetFlushRecPtr(wal);
-
-    if (flushed < record)
-        flushed = XLogFlush_turn(wal, record, members, backends, me);
-    return record <= flushed; /* the closing check */
-}
-
-void lp_XLogBackgroundFlush(lp_wal *wal, uint64_t upto, bool flush, lp_wal_member *members,
-                            lp_backend *backends, int me)
-{
-    upto = lesser(upto, lp_WALInserted(wal, upto));
-    lp_LWLockAcquire(&wal->writeLock, LP_EXCLUSIVE, backends, me);
-    XLogWrite(wal, upto, flush, NO_MEMBER, members, backends, me);
-}
-
-bool lp_AdvanceXLInsertBuffer(lp_wal *wal, uint64_t upto, lp_wal_member *members,
-                              lp_backend *backends, int me)
-{
-    if (upto <= lp_GetXLogWriteRecPtr(wal))
-        return true;
-    if (lp_WALInserted(wal, upto) < upto)
-        return false;
-    lp_LWLockAcquire(&wal->writeLock, LP_EXCLUSIVE, backends, me);
-    XLogWrite(wal, upto, false, NO_MEMBER, members, backends, me);
-    return true;
-}
+#endif

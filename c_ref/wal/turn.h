@@ -2,6 +2,8 @@
  * The stock group commit. A committer that cannot get the write lock waits until it is free, and
  * then looks whether its holder has flushed far enough for both.
  */
+#include "log.h"
+
 static uint64_t XLogFlush_turn(lp_wal *wal, uint64_t record, lp_wal_member *members,
                                lp_backend *backends, int me)
 {

@@ -1,5 +1,5 @@
 /* The stock WAL: one lock covers both the write and the fsync. */
-#include "log.h"
+#include "calls.h"
 #include "turn.h"
 
 static uint64_t XLogWrite(lp_wal *wal, uint64_t upto, bool flush, uint32_t batch,
