@@ -35,7 +35,7 @@ def text(file: schema.ClaimsFile, check: schema.ModelFamily) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def _refuse_keywords(text: str) -> str:
+def refuse_keywords(text: str) -> str:
     """TLC would take one for the start of a section."""
     for word in re.findall(r'"[^"]*"|\w+', text):
         if word in KEYWORDS:
@@ -45,13 +45,13 @@ def _refuse_keywords(text: str) -> str:
 
 def _section(keyword: str, names: Sequence[str], plural: str = "") -> list[str]:
     heading = plural if len(names) > 1 else keyword
-    return [f"{heading} {_refuse_keywords(' '.join(names))}"] if names else []
+    return [f"{heading} {refuse_keywords(' '.join(names))}"] if names else []
 
 
 def _constants(bounds: Mapping[str, str], substitute: Mapping[str, str]) -> list[str]:
     lines = [_assignment(name, value) for name, value in bounds.items() if name not in substitute]
     lines += [f"    {name} <- {definition}" for name, definition in substitute.items()]
-    return ["CONSTANTS", *map(_refuse_keywords, lines)] if lines else []
+    return ["CONSTANTS", *map(refuse_keywords, lines)] if lines else []
 
 
 def _assignment(name: str, value: str) -> str:

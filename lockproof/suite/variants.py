@@ -102,6 +102,7 @@ def _extended(
             _require_own(files, protocol, file, name, steps)
             used.update(re.findall(r"\w+", text))
             texts[config] = re.sub(r'"[^"]*"|\w+', lambda m: file.rename.get(m[0], m[0]), text)
+    configs.refuse_keywords(" ".join(file.rename.values()))
     if unused := file.rename.keys() - used:
         raise InputError(f"`rename` has {min(unused)}, which no inherited check names")
 
