@@ -64,13 +64,20 @@ DROP = 'drop.checks = ["tlc-written"]\n'
 WRITTEN = 'SPECIFICATION Spec CONSTANT Limit = 1 Word = "Spec" INVARIANT Small\n'
 
 
+def module(name, body):
+    return f"---- MODULE {name} ----\n{body}\n====\n"
+
+
 def load(folder, mine, base=BASE, more=None):
     """The texts, and the variant's claims and checks by their short names."""
     write_files(folder, {"base/claims.toml": base, "mine/claims.toml": mine})
     files = {
-        "models/base/Base.tla": "Spec == TRUE",
+        "models/base/Base.tla": module("Base", "Spec == TRUE"),
         "models/base/written.cfg": WRITTEN,
-        "models/mine/Mine.tla": "MySpec == TRUE \\* Spec == is the base's",
+        "models/mine/Mine.tla": module(
+            "Mine", "EXTENDS Base\nMySpec == TRUE \\* Spec == is the base's"
+        ),
+        "models/mine/Unused.tla": module("Unused", "Spec == TRUE"),
         **(more or {}),
     }
     files, claims = protocols_in(files, {name: folder / name for name in ("mine", "base")})
@@ -116,6 +123,15 @@ def test_what_is_not_kept_can_be_stated_afresh(tmp_path):
     assert checks["tlc-inline"].bounds["limit"] == 2
 
 
+def test_a_specification_that_the_variant_defines_needs_no_new_name(tmp_path):
+    modules = {
+        "models/mine/Mine.tla": module("Mine", "EXTENDS Own"),
+        "specs/mine/Own.tla": module("Own", "Spec == TRUE"),
+    }
+    _, _, checks = load(tmp_path, HEAD, more=modules)
+    assert {it.bounds["specification"] for it in checks.values()} == {"Spec"}
+
+
 def test_a_variants_own_config_takes_the_place_of_its_bases(tmp_path):
     own = {"models/mine/written.cfg": "SPECIFICATION MySpec CONSTANT Limit = 7 INVARIANT Small"}
     _, _, checks = load(tmp_path, HEAD + RENAME, more=own)
@@ -142,7 +158,7 @@ def test_a_variants_own_config_takes_the_place_of_its_bases(tmp_path):
         (HEAD + RENAME + '[[checks]]\ntool = "tlc"', "needs `models`, or else a `name`"),
         (HEAD + RENAME + CHANGE + 'substitute = { Limit = "Two" }', "Limit is both"),
         # Each of these would pass on the strength of the base's spec, or under other bounds.
-        (HEAD + DROP, "tlc-inline would check Spec, which no module of mine defines"),
+        (HEAD + DROP, "tlc-inline would check Spec, which Mine does not have from mine"),
         (HEAD + DROP + CHANGE + "seconds = 2", "tlc-inline would check Spec"),
         (HEAD + CHANGE + 'specification = "MySpec"', "tlc-written would check Spec"),
         (HEAD.replace('module = "Mine"', "") + RENAME, "models/mine/Base.tla does not exist"),
@@ -180,7 +196,8 @@ def test_a_variant_does_not_inherit_the_c_that_its_base_borrows(tmp_path):
     mirror = '[mirror]\nmodule = "Base"\nlibrary = "other"\nview = "all"\n'
     files = {"base/claims.toml": BASE + mirror, "mine/claims.toml": HEAD + DROP + RENAME}
     write_files(tmp_path, files)
-    _, mine = variants.resolve({}, {name: tmp_path / name for name in ("base", "mine")})
+    modules = {"models/mine/Mine.tla": module("Mine", "")}
+    _, mine = variants.resolve(modules, {name: tmp_path / name for name in ("base", "mine")})
     assert (mine.file.mirror.library, mine.file.mirror.view) == (None, "all")
 
 

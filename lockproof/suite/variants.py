@@ -5,15 +5,18 @@ looked for under the variant's name alone. That leaves the specification, for `_
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
 from lockproof.core.errors import InputError
 from lockproof.core.model import Files, matches, require_matches
-from lockproof.source import tla_source, tlc_config
+from lockproof.source import tlc_config
+from lockproof.source.tla_modules import Modules
 from lockproof.suite import configs, entries, schema
+from lockproof.system.paths import existing
 
 T = TypeVar("T", bound=schema.Table)
 
@@ -81,25 +84,21 @@ def _extended(
     claims = _chosen(claims, file.keep.claims, file.drop.claims, f"claim of {file.extends}")
     checks = entries.checks_by_name(base.file)
     checks = _chosen(checks, file.keep.checks, file.drop.checks, f"check of {file.extends}")
-    own, texts = entries.checks_by_name(file), {}
-    mirror = base.file.mirror
+    own, mirror = entries.checks_by_name(file), base.file.mirror
     used = {name for entry in (base.file, mirror, *checks.values()) for name in _renamable(entry)}
-
+    texts: dict[str, str] = {}
+    specifications: dict[str, list[str]] = {}  # by check, those that the base alone has chosen
     for name, check in checks.items():
+        config = configs.path_of(protocol, name)
         if not isinstance(check, schema.ModelFamily):
             continue
-        config, change = configs.path_of(protocol, name), own.get(name)
-        if check.name and (change is None or _inherits_specification(change)):
-            if check.specification:
-                _require_own(files, protocol, file, name, [check.specification])
-            elif mirror and not (file.mirror and file.mirror.specification):
-                _require_own(files, protocol, file, name, filter(None, [mirror.specification]))
-        elif not check.name and change is None and config not in files:
+        if check.name:
+            specifications[name] = _inherited_specification(file, mirror, check, own.get(name))
+        elif name not in own and config not in files:
             theirs = configs.path_of(str(file.extends), name)
             text = _taken_over(file, name, theirs, {**files, **base.configs})
             sections = tlc_config.parse(text).sections
-            steps = [*sections.get("SPECIFICATION", ()), *sections.get("NEXT", ())]
-            _require_own(files, protocol, file, name, steps)
+            specifications[name] = [*sections.get("SPECIFICATION", ()), *sections.get("NEXT", ())]
             used.update(re.findall(r"\w+", text))
             texts[config] = re.sub(r'"[^"]*"|\w+', lambda m: file.rename.get(m[0], m[0]), text)
     configs.refuse_keywords(" ".join(file.rename.values()))
@@ -111,12 +110,14 @@ def _extended(
         mirror = _renamed(mirror, file.rename).model_copy(update={"library": None})
         mirror = _changed(mirror, file.mirror) if file.mirror else mirror
     checks = {name: _renamed(check, file.rename) for name, check in checks.items()}
-    whole = {
+    merged = {
         "mirror": mirror or file.mirror,
         "claims": _merged(claims, entries.claims_by_name(file), _changed_claim),
         "checks": _merged(checks, own, _changed_check),
     }
-    return _changed(_renamed(base.file, file.rename), file).model_copy(update=whole), texts
+    whole = _changed(_renamed(base.file, file.rename), file).model_copy(update=merged)
+    _require_own(files, protocol, whole, specifications, file.rename)
+    return whole, texts
 
 
 def _chosen(
@@ -163,8 +164,18 @@ def _changed_check(old: schema.AnyFamily, change: schema.AnyFamily) -> schema.An
     return _changed(old, change) if inline else change
 
 
-def _inherits_specification(change: schema.AnyFamily) -> bool:
-    return isinstance(change, schema.ModelFamily) and bool(change.name) and not change.specification
+def _inherited_specification(
+    file: schema.ClaimsFile,
+    mirror: schema.MirrorEntry | None,
+    check: schema.ModelFamily,
+    change: schema.AnyFamily | None,
+) -> list[str]:
+    if isinstance(change, schema.ModelFamily) and (change.specification or change.models):
+        return []
+    if check.specification:
+        return [check.specification]
+    restated = file.mirror and file.mirror.specification
+    return [mirror.specification] if mirror and mirror.specification and not restated else []
 
 
 def _renamable(entry: schema.Table | None) -> list[str]:
@@ -188,17 +199,30 @@ def _taken_over(file: schema.ClaimsFile, name: str, path: str, files: Files) -> 
 
 
 def _require_own(
-    files: Files, protocol: str, file: schema.ClaimsFile, check: str, specifications: Iterable[str]
+    files: Files,
+    protocol: str,
+    file: schema.ClaimsFile,
+    specifications: Mapping[str, list[str]],
+    renamed: Container[str],
 ) -> None:
-    folders = (f"specs/{protocol}/", f"models/{protocol}/")
-    modules = [it for it in files if it.startswith(folders) and it.endswith(".tla")]
-    for name in specifications:
-        if name not in file.rename and not any(_defines(files[it], name) for it in modules):
-            raise InputError(
-                f"{check} would check {name}, which no module of {protocol} defines, so a pass "
-                f"would be one of {file.extends}; say in `rename` what takes the place of {name}"
-            )
+    @cache
+    def own_code(module: Path) -> str:
+        modules, folders = Modules(files, [module]), (f"specs/{protocol}/", f"models/{protocol}/")
+        own = (it for it in modules.extended_by(module) if it.startswith(folders))
+        return "\n".join(map(modules.code, own))
 
-
-def _defines(module: str, name: str) -> bool:
-    return name in module and bool(re.search(rf"\b{name}\s*==", tla_source.code_of(module)))
+    checks = entries.checks_by_name(file)
+    for check, names in specifications.items():
+        family = checks[check]
+        if isinstance(family, schema.TlcFamily):
+            stem = family.module or file.module
+        else:
+            stem = file.mirror.module if file.mirror else None
+        module = existing(files, Path("models", protocol, f"{stem}.tla"))
+        for name in names:
+            if name not in renamed and not re.search(rf"\b{name}\s*==", own_code(module)):
+                raise InputError(
+                    f"{check} would check {name}, which {stem} does not have from {protocol}'s "
+                    f"own modules, so a pass would be one of {file.extends}; "
+                    f"say in `rename` what takes the place of {name}"
+                )
