@@ -2,12 +2,14 @@
  * What every LWLock scenario checks. A scenario includes this file, calls the lock through the
  * functions here, and defines scenario_backend. It may first define:
  *
+ *   BEFORE_THE_LOCKS     a statement to run in the setup, before any lock is used
  *   HELD_AT_START        a mode: backend 0 holds every lock in it before the others start
  *   NEVER_RELEASED       and still holds them when the others have finished
  *   STRAY_POSTS          how many stray posts each semaphore starts with
  *   STUCK_VIOLATES       the property that a backend left waiting refutes
  *   IMBALANCE_VIOLATES   the property that a post too many or too few refutes
  *   ENDS_WAITING         somebody is meant to be left asleep; in some run backend 1 is woken
+ *   WHEN_LEFT_WAITING    with that, a statement that judges who is left
  *   ANY_ENDING           a run in which all return is not judged, so as to get past another fault
  *   READERS_ALONE        nobody should ever wait
  */
@@ -95,6 +97,9 @@ static inline bool wait_for_var(int me)
 void scenario_setup(void)
 {
     subject_init();
+#ifdef BEFORE_THE_LOCKS
+    BEFORE_THE_LOCKS;
+#endif
     for (int b = 0; b < BACKENDS; b++)
         for (int post = 0; post < STRAY_POSTS; post++)
             port_sem_post(subject_semaphore(b));
@@ -107,6 +112,9 @@ void scenario_setup(void)
 void scenario_stuck(void)
 {
 #ifdef ENDS_WAITING
+#ifdef WHEN_LEFT_WAITING
+    WHEN_LEFT_WAITING;
+#endif
 #ifdef WITNESS
     ORACLE(Witness, subject_semaphore(1)->taken <= STRAY_POSTS, "a backend waited and was woken");
 #endif

@@ -84,6 +84,7 @@ static void start_process(int b)
     INITIALIZE_PROC(&procs[b], b);
     attach_proc(b);
     processes[b].pid = b + 1;
+    procs[b].pid = b + 1;
     processes[b].wait_event = &procs[b].wait_event_info;
 }
 

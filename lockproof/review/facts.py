@@ -11,6 +11,11 @@ _FEATURES = (
     "CreateSharedInvalidationState",
     "LWLockAnyHeldByMe",
     "ShmemLock",
+    "LWLockDisown",
+    "ForEachLWLockHeldByMe",
+    "LWLockRegisterTranche",
+    "LWLockCallbacks",
+    "lappend",
 )
 
 _FIELD = r"(?:\b(?:MyProc|proc)->|\bprocs\[i\]\.)(?P<field>\w+)"

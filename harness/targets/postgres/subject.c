@@ -41,35 +41,12 @@ static void track(int me, int lock, int change)
     holds[me][lock] += change;
     for (int other = 0; other < LOCKS; other++) {
         any |= holds[me][other] > 0;
-        ORACLE(HeldLocksAreTracked, LWLockHeldByMe(&locks[other]) == (holds[me][other] > 0),
+        ORACLE(HeldLocksAreTracked,
+               AS_BACKEND(me, LWLockHeldByMe, (&locks[other])) == (holds[me][other] > 0),
                "LWLockHeldByMe gives the wrong answer");
     }
     ORACLE(HeldLocksAreTracked, (InterruptHoldoffCount > 0) == any,
            "interrupts are held off with no lock, or allowed under one");
-}
-
-void subject_release_all(int me)
-{
-    /* Error recovery has zeroed the count by then, and LWLockReleaseAll must leave it so. */
-    InterruptHoldoffCount = 0;
-    LWLockReleaseAll();
-    memset(holds[me], 0, sizeof holds[me]);
-    track(me, 0, 0);
-}
-
-bool subject_holds_in_mode(int lock, subject_mode mode)
-{
-    return LWLockHeldByMeInMode(&locks[lock], postgres_mode(mode));
-}
-
-bool subject_holds_any(int first_lock, int count)
-{
-#ifdef TREE_HAS_LWLockAnyHeldByMe
-    return LWLockAnyHeldByMe(&locks[first_lock], count, sizeof *locks);
-#else
-    return count > 0 &&
-           (LWLockHeldByMe(&locks[first_lock]) || subject_holds_any(first_lock + 1, count - 1));
-#endif
 }
 #else
 #define track(me, lock, change) ((void)0)
@@ -82,7 +59,22 @@ void subject_init(void)
         procs[b].sem = (PGSemaphore)&semaphores[b];
     }
     for (int lock = 0; lock < LOCKS; lock++)
-        AS_BACKEND(0, LWLockInitialize, (&locks[lock], LWTRANCHE_WAL_INSERT));
+        subject_initialize(0, lock, LWTRANCHE_WAL_INSERT);
+}
+
+void subject_initialize(int me, int lock, int tranche)
+{
+    AS_BACKEND(me, LWLockInitialize, (&locks[lock], tranche));
+}
+
+bool subject_shows_a_wait(int b)
+{
+    return procs[b].wait_event_info != 0;
+}
+
+bool subject_shows_lock_wait(int b)
+{
+    return (uint32)procs[b].wait_event_info == (PG_WAIT_LWLOCK | LWTRANCHE_WAL_INSERT);
 }
 
 lp_semaphore *subject_semaphore(int backend)
@@ -130,7 +122,7 @@ void subject_release(int me, int lock, subject_mode mode)
 #ifdef TRACK_HELD_LOCKS
     /* The second backend lets go of a lone hold as error recovery would. */
     if (me == 1 && LOCKS == 1 && holds[me][lock] == 1) {
-        LWLockReleaseAll();
+        AS_BACKEND(me, LWLockReleaseAll, ());
         RESUME_INTERRUPTS();
     } else
 #endif
@@ -163,3 +155,8 @@ void subject_release_clear_var(int me, int lock, uint64_t value)
     AS_BACKEND(me, LWLockReleaseClearVar, (&locks[lock], VARIABLE(lock), value));
     track(me, lock, -1);
 }
+
+/* Only the scenarios that need these have them, so that a change to one leaves the rest alone. */
+#ifdef RARER_CALLS
+#include "rarer_calls.h"
+#endif

@@ -19,6 +19,9 @@ void scenario_backend(int me)
         enter(me, 0, mode);
         for (int turn = 0; turn < TURNS; turn++)
             engine_give_way();
+        for (int b = 1; b < BACKENDS; b++)
+            ORACLE(WaitsAsDocumented, subject_shows_lock_wait(b),
+                   "a backend does not show as waiting");
         releasing = true;
         release(me, 0, mode);
     } else if (me <= 2) {
@@ -30,4 +33,5 @@ void scenario_backend(int me)
     } else {
         ORACLE(WaitsAsDocumented, releasing, "LWLockAcquireOrWait gave up without waiting");
     }
+    ORACLE(WaitsAsDocumented, !subject_shows_a_wait(me), "a backend still shows as waiting");
 }

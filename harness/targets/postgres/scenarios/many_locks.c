@@ -26,22 +26,6 @@ static void take_all(unsigned modes, int turn)
     }
 }
 
-static void require_held(unsigned held, unsigned modes)
-{
-    for (int lock = 0; lock < LOCKS; lock++) {
-        bool is_held = held >> lock & 1;
-
-        for (subject_mode mode = MODE_EXCLUSIVE; mode <= MODE_SHARED; mode++)
-            ORACLE(HeldLocksAreTracked,
-                   subject_holds_in_mode(lock, mode) == (is_held && mode == mode_of(lock, modes)),
-                   "LWLockHeldByMeInMode gives the wrong answer");
-        for (int count = 1; lock + count <= LOCKS; count++)
-            ORACLE(HeldLocksAreTracked,
-                   subject_holds_any(lock, count) == (held >> lock & ((1u << count) - 1) ? 1 : 0),
-                   "LWLockAnyHeldByMe gives the wrong answer");
-    }
-}
-
 void scenario_backend(int me)
 {
     for (unsigned modes = 0; modes < 1u << LOCKS; modes++) {
@@ -50,13 +34,13 @@ void scenario_backend(int me)
 
             take_all(modes, first);
             for (int lock = first; held; lock = (lock + 1) % LOCKS) {
-                require_held(held, modes);
+                subject_require_held(me, held, modes);
                 subject_release(me, lock, mode_of(lock, modes));
                 held &= ~(1u << lock);
             }
         }
         take_all(modes, 0);
         subject_release_all(me);
-        require_held(0, modes);
+        subject_require_held(me, 0, modes);
     }
 }

@@ -5,6 +5,7 @@
 #define HELD_AT_START MODE_EXCLUSIVE
 #define STUCK_VIOLATES NoMissedUpdate
 #include "oracles.h"
+#include "tree_subject.h"
 
 static const uint64_t values[] = {0, 1ull << 32, 1ull << 63, UINT64_MAX, UINT32_MAX, 1, 0};
 static lp_semaphore answers;
@@ -24,6 +25,8 @@ void scenario_backend(int me)
                    "LWLockWaitForVar called a held lock free");
             ORACLE(WaitForVarSeesHolder, value == values[i],
                    "LWLockWaitForVar gave the wrong value");
+            ORACLE(WaitsAsDocumented, !subject_shows_a_wait(me),
+                   "a backend still shows as waiting");
             port_sem_post(&answers);
         }
     }
