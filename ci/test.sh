@@ -5,6 +5,7 @@ set -eux
 ruff check .
 ruff format --check .
 mypy
+lint-imports
 find c_ref harness proofs tests -name '*.[ch]' -exec clang-format --dry-run --Werror {} +
 
 lockproof doctor --fetch

@@ -3,10 +3,12 @@
 import functools
 import signal
 import sys
+import traceback
 
 import click
 
 from lockproof.commands import bench, claims, export, mutation, trees
+from lockproof.commands.outputs import ClearingGroup
 from lockproof.commands.run import show
 from lockproof.core.errors import InputError, LimitError, ToolError, ToolMissingError
 from lockproof.core.results import EXIT_INPUT, EXIT_OK, EXIT_UNDECIDED
@@ -16,7 +18,7 @@ from lockproof.system.toolchain import Toolchain
 EXIT_INTERRUPTED = 130
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=ClearingGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="lockproof")
 def lockproof() -> None:
     """Gives each claim about PostgreSQL's lock protocols a verdict."""
@@ -54,3 +56,6 @@ def main() -> None:
     except (InputError, ToolError, ToolMissingError, LimitError, OSError) as error:
         click.echo(text.printable(f"lockproof: {error}"), err=True)
         sys.exit(EXIT_INPUT if isinstance(error, InputError) else EXIT_UNDECIDED)
+    except Exception:  # Python would exit with 1, which says that a check found a fault
+        traceback.print_exc()
+        sys.exit(EXIT_UNDECIDED)

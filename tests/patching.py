@@ -7,10 +7,9 @@ from support import LWLOCK_C, ROOT, Quiet, lockproof
 
 from lockproof.core.model import checks_of
 from lockproof.patching.request import Request
-from lockproof.review.review import subjects
-from lockproof.review.subject import COMPONENTS
+from lockproof.review import prepare
 from lockproof.run.pool import Options, Pool
-from lockproof.suite.targets import load_review
+from lockproof.suite.targets import load_review, targets_of
 
 SUITE = load_review(ROOT)
 LOST_WAKEUP = ("if (check_waiters)", "if (check_waiters && mode == LW_SHARED)")
@@ -41,10 +40,10 @@ def outcomes(tree, scratch, diffs, *names, racy=()):
     """Runs just the named checks of a review."""
     pool = Pool(Options(timeout=120), scratch, Quiet())
     request = Request(tree, (saved(scratch, *diffs),) if diffs else (), racy_fields=racy)
-    [component] = [it for it in COMPONENTS if names[0].startswith(f"{it.protocol}/")]
-    [subject] = subjects(SUITE, request, [component], pool)
+    targets = [it for it in targets_of(SUITE) if it.owns(names[0])]
+    side = prepare.as_patched(SUITE, request, targets, pool)
     checks = {check.id: check for check in checks_of(SUITE.claims)}
-    found = pool.run(subject.task(checks[name]) for name in names)
+    found = pool.run(side.task(checks[name], {}) for name in names)
     return [found[name] for name in names]
 
 

@@ -13,7 +13,7 @@ from lockproof.adapters.genmc import genmc_trace
 from lockproof.core.errors import InputError, ToolError
 from lockproof.patching import diffs
 from lockproof.review import racy
-from lockproof.source import c_source, tla_values, tlc_config
+from lockproof.source import c_syntax, tla_values, tlc_config
 from lockproof.system.process import Completed
 
 names = st.from_regex(r"[a-z][a-zA-Z0-9]{0,5}", fullmatch=True)
@@ -154,9 +154,9 @@ def test_lines_are_placed_in_their_functions(functions):
     for name, type_on_own_line, length in functions:
         heading = ["static int", f"{name}(void)"] if type_on_own_line else [f"int *{name}(void)"]
         lines += ["", *heading, "{", *["    call(x);"] * length, "}"]
-        expected += [None] * (1 + len(heading)) + [name] * (length + 2)
+        expected += [None] + [name] * (len(heading) + length + 2)
     text = "\n".join(lines)
-    assert [c_source.function_at(text, n + 1) for n in range(len(lines))] == expected
+    assert [c_syntax.function_at(text, n + 1) for n in range(len(lines))] == expected
 
 
 @given(st.lists(st.tuples(names, st.sampled_from(["struct", "union"]), st.integers(0, 3))))
@@ -166,7 +166,7 @@ def test_structs_are_found_at_file_scope_alone(wanted):
     text = others.join(
         f"{kind} T{tag} {body};" for (tag, kind, _), body in zip(wanted, bodies, strict=True)
     )
-    found = [(tag, text[body]) for tag, body in c_source.structs(text)]
+    found = [(tag, text[body]) for tag, body in c_syntax.structs(c_syntax.parse(text))]
     assert found == [(f"T{tag}", body) for (tag, *_), body in zip(wanted, bodies, strict=True)]
 
 

@@ -10,9 +10,10 @@ from support import LWLOCK_C, ROOT, SINVALADT_C, Quiet, needs_genmc
 from lockproof.adapters.c_program import include_flags
 from lockproof.core.model import Verdict, checks_of
 from lockproof.patching.request import Request
-from lockproof.review.review import subjects
-from lockproof.review.subject import COMPONENTS
+from lockproof.review import prepare
+from lockproof.review.subject import sources_of
 from lockproof.run.pool import Options, Pool
+from lockproof.suite.targets import targets_of
 from lockproof.system.paths import write_files
 
 REPAIR = ROOT / "patches/overcount-repaired.patch"
@@ -229,12 +230,14 @@ def test_an_overcount_is_found_whatever_its_names_and_layout(postgres, tmp_path)
 
 def test_the_glue_compiles_without_warnings(postgres, tmp_path):
     pool = Pool(Options(), tmp_path, Quiet())
-    for subject in subjects(SUITE, Request(postgres), COMPONENTS, pool):
-        component = subject.component
+    for subject in prepare.as_patched(
+        SUITE, Request(postgres), targets_of(SUITE), pool
+    ).subjects.values():
+        sources = sources_of(subject.target)
         write_files(
             tmp_path, {**subject.harness, **{f"tree/{n}": t for n, t in subject.compiled.items()}}
         )
-        flags = [*include_flags("stepper", component.follows), *component.sources.flags[:-1]]
+        flags = [*include_flags("stepper", subject.target.facts.follows), *sources.flags[:-1]]
         flags += ["-isystem", "tree/src/include", "-DBACKENDS=2", "-DLP_SINVAL_SLOTS=2"]
         warnings = ["-DTRACK_HELD_LOCKS", "-Wall", "-Wextra", "-Werror", "-fsyntax-only"]
-        subprocess.run(["cc", *warnings, *flags, component.sources.glue], cwd=tmp_path, check=True)
+        subprocess.run(["cc", *warnings, *flags, sources.glue], cwd=tmp_path, check=True)

@@ -1,22 +1,22 @@
 """Builds each lock twice, to time it and to count, and runs harness/bench/main.c on it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from lockproof.adapters import inputs, stepper
 from lockproof.core.errors import LimitError, ToolError
 from lockproof.core.model import Files, Program, Suite, checks_of
-from lockproof.mutation.operators import POSTGRES_UPDATE
-from lockproof.patching.tree import Tree
-from lockproof.review import facts, headers
-from lockproof.review.subject import LWLOCK_C, without_assertions
 from lockproof.run.pool import Pool
+from lockproof.suite.targets import Target, tree_facts
+from lockproof.suite.vocabulary import vocabulary
 from lockproof.system.paths import write_files
 from lockproof.system.process import Shell
 
-PTHREAD, POSTGRES = "pthread_rwlock", "lwlock.c"
+PTHREAD = "pthread_rwlock"
 READ_PERCENTS = (0, 50, 95, 100)
 REPEATS = 3  # of each timing, of which the fastest counts
+HARNESS = "lwlock"  # whose locks are timed
 _BENCH = "harness/bench"
 
 
@@ -41,7 +41,7 @@ class Point:
 
 def own_locks(suite: Suite) -> list[Lock]:
     programs = [it.target for it in checks_of(suite.claims) if isinstance(it.target, Program)]
-    libraries = {it.protocol: it.library for it in programs if it.scenario.harness == "lwlock"}
+    libraries = {it.protocol: it.library for it in programs if it.scenario.harness == HARNESS}
     flags = ("-Ic_ref/include", "-Ic_ref/port", "-Ic_ref/port/native")
     return [
         *(
@@ -52,13 +52,13 @@ def own_locks(suite: Suite) -> list[Lock]:
     ]
 
 
-def real_lock(suite: Suite, tree: Tree, pool: Pool) -> Lock:
-    own = without_assertions(headers.with_generated(tree, pool))
-    own[LWLOCK_C] = POSTGRES_UPDATE.sub(r"COUNTED(\g<0>)", own[LWLOCK_C])
-    files = {f"tree/{name}": text for name, text in own.items()}
-    files |= {**suite.files, "tree_facts.h": facts.header(own, LWLOCK_C)}
+def real_lock(suite: Suite, tree: Files, target: Target, facts: Files) -> Lock:
+    """`tree` has the target's file and its headers, and `facts` what the harness knows of them."""
+    file = target.facts.file
+    own = {**tree, file: re.sub(vocabulary().update, r"COUNTED(\g<0>)", tree[file])}
+    files = {**suite.files, **facts, **{f"tree/{name}": text for name, text in own.items()}}
     sources = (f"{_BENCH}/postgres.c", f"{_BENCH}/postgres_library.c")
-    return Lock(POSTGRES, files, sources, ("-I.", "-Itree/src/include"))
+    return Lock(target.file_name, files, sources, ("-I.", f"-Itree/{tree_facts().include}"))
 
 
 def _build(lock: Lock, pool: Pool) -> Shell:

@@ -97,7 +97,8 @@ def check_command(
         return Task(check.id, check, suite.files)
 
     outcomes = run.pool.run(longest_first(map(task, shards.share(checks, number, of))))
-    results = [judge(claim, outcomes) for claim in suite.claims]
+    elsewhere = dict.fromkeys((check.id for check in checks), shards.IN_ANOTHER)
+    results = [judge(claim, elsewhere | outcomes) for claim in suite.claims]
     counts = {} if bounds else records.state_counts(results)
     changes = records.changed_counts(suite.folders, counts)
 

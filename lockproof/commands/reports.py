@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lockproof.commands.run import Command, output_option
+from lockproof.commands.outputs import PAGE, output_option
+from lockproof.commands.run import Command
 from lockproof.core.model import Check
 from lockproof.core.results import ClaimResult
 from lockproof.render import html_report, junit
-from lockproof.review.review import Review
+from lockproof.review.findings import Review
+from lockproof.review.outcome import Conclusion
 from lockproof.run.pool import Task
 
 
@@ -20,18 +22,27 @@ class Reports:
     junit_file: str | None
 
     def write(
-        self,
-        results: Sequence[ClaimResult],
-        task: Callable[[Check], Task],
-        status: int,
-        review: Review | None = None,
+        self, results: Sequence[ClaimResult], task: Callable[[Check], Task], status: int
     ) -> None:
+        self._write(
+            lambda: junit.document(results, status),
+            lambda: html_report.of_claims(results, status, lambda it: task(it).order().files),
+        )
+
+    def write_review(
+        self, review: Review, conclusion: Conclusion, task: Callable[[Check], Task]
+    ) -> None:
+        self._write(
+            lambda: junit.of_review(review.after, conclusion),
+            lambda: html_report.of_review(review, conclusion, lambda it: task(it).order().files),
+        )
+
+    def _write(self, xml: Callable[[], bytes], page: Callable[[], str]) -> None:
         if self.junit_file:
-            Path(self.junit_file).write_bytes(junit.document(results, status))
+            Path(self.junit_file).write_bytes(xml())
         if self.html_folder:
-            page = html_report.page(results, lambda c: task(c).order().files, status, review)
             Path(self.html_folder).mkdir(exist_ok=True)
-            Path(self.html_folder, "index.html").write_text(page, encoding="utf-8")
+            Path(self.html_folder, PAGE).write_text(page(), encoding="utf-8")
 
 
 def reporting(command: Command) -> Command:

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from lockproof.core.errors import InputError
+from lockproof.commands.outputs import output_option
 from lockproof.core.model import Check, Claim, Tier, checks_of
 from lockproof.core.results import ClaimResult, judge
 from lockproof.render import text
@@ -46,21 +46,6 @@ def output(
     if json_file:
         with click.open_file(json_file, "w") as file:
             file.write(json.dumps(document(), indent=1) + "\n")
-
-
-def _in_a_folder(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
-    if name is not None and not Path(name).parent.is_dir():
-        raise InputError(f"cannot write {name}: its folder does not exist")
-    return name
-
-
-def output_option(
-    *names: str, purpose: str, folder: bool = False, dash: bool = False
-) -> Callable[[Command], Command]:
-    """A place that cannot be written is refused before anything runs."""
-    kind = click.Path(file_okay=not folder, dir_okay=folder, writable=True, allow_dash=dash)
-    metavar = "DIR" if folder else "FILE"
-    return click.option(*names, type=kind, metavar=metavar, callback=_in_a_folder, help=purpose)
 
 
 @contextmanager

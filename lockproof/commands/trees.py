@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
+from lockproof.commands.outputs import output_option
 from lockproof.commands.reports import Reports, reporting
 from lockproof.commands.run import (
     PATH,
     Run,
     checking,
-    output_option,
     running,
     show,
     timeout_option,
@@ -18,15 +18,15 @@ from lockproof.commands.run import (
 )
 from lockproof.core.errors import InputError, ToolError
 from lockproof.core.model import Verdict, checks_of, select_claims
-from lockproof.core.results import EXIT_DIFFERS, EXIT_OK, EXIT_UNDECIDED, claims_exit_status
+from lockproof.core.results import EXIT_DIFFERS, EXIT_OK, claims_exit_status
 from lockproof.patching.request import Request
 from lockproof.render import json_report, review, text
-from lockproof.review.review import Reviewer, subjects
-from lockproof.review.subject import COMPONENTS
+from lockproof.review import outcome, prepare
+from lockproof.review.review import Reviewer
 from lockproof.run import schedules
 from lockproof.run.pool import Task
 from lockproof.suite.loading import load_suite
-from lockproof.suite.targets import load_review
+from lockproof.suite.targets import load_review, targets_of
 from lockproof.system.paths import suite_root
 
 tree_option = click.option(
@@ -44,6 +44,7 @@ racy_option = click.option(
 @click.option("--base", metavar="REV", help="The patch is what the tree's branch adds to this.")
 @racy_option
 @click.option("--keep-going", is_flag=True, help="Run the longer checks even after a fault.")
+@click.option("--gate", is_flag=True, help="For hooks: exit with 1 only if the patch is to blame.")
 @output_option("--markdown", purpose="Write a summary for a reply to the list.")
 @checking
 @reporting
@@ -55,26 +56,25 @@ def review_command(
     base: str | None,
     racy: tuple[str, ...],
     keep_going: bool,
+    gate: bool,
     markdown: str | None,
 ) -> int:
-    """Check a tree's own lwlock.c and sinvaladt.c, before and after these patches.
+    """Check a tree's own LWLocks and invalidation queue, before and after these patches.
 
     A patch is a diff, a mail, an mbox, a folder of those, or - for standard input. The patched code
     is compiled and run. The tree is only read.
     """
     root, request = suite_root(), Request(tree, patches, base, racy)
     reviewer = Reviewer(load_review(root), load_suite(root), request, run.pool)
-    found = reviewer.run(keep_going)
-    status = claims_exit_status(found.after, run.strict)
-    if found.violated or found.checks_nothing:
-        status = EXIT_DIFFERS if found.violated else EXIT_UNDECIDED
-    undecided = status == EXIT_UNDECIDED
-    conclusion = review.conclusion(found, undecided)
-    run.output(review.report(found, undecided), lambda: json_report.review(found, conclusion))
+    found = reviewer.run(keep_going, run.strict)
+    conclusion = outcome.decide(found, gate)
+    quiet = gate and conclusion.status == EXIT_OK
+    lines = [review.last_line(found, conclusion)] if quiet else review.report(found, conclusion)
+    run.output(lines, lambda: json_report.review(found, conclusion))
     if markdown:
-        Path(markdown).write_text(review.markdown(found, undecided), encoding="utf-8")
-    reports.write(found.after, reviewer.task, status, found)
-    return status
+        Path(markdown).write_text(review.markdown(found, conclusion), encoding="utf-8")
+    reports.write_review(found, conclusion, reviewer.task)
+    return conclusion.status
 
 
 @click.command("mirror")
@@ -82,12 +82,12 @@ def review_command(
 @patches_argument
 @checking
 def mirror_command(run: Run, tree: Path, patches: tuple[Path, ...]) -> int:
-    """Compare a PostgreSQL tree's own lwlock.c and sinvaladt.c with their specs."""
+    """Compare a PostgreSQL tree's own LWLocks and invalidation queue with their specs."""
     suite = load_suite(suite_root())
-    results = []
-    for subject in subjects(suite, Request(tree, patches), COMPONENTS, run.pool):
-        claims = select_claims(suite, (f"{subject.component.follows}/c-mirrors-spec",))
-        results += run.decide(claims, subject.task)
+    targets = targets_of(load_review(suite_root()))
+    side = prepare.as_patched(suite, Request(tree, patches), targets, run.pool)
+    claims = select_claims(suite, tuple(f"{it.facts.follows}/c-mirrors-spec" for it in targets))
+    results = run.decide(claims, lambda check: side.task(check, {}))
     run.output(text.report(results), lambda: json_report.claims(results))
     return claims_exit_status(results, run.strict)
 
@@ -109,24 +109,25 @@ def replay_command(
 ) -> int:
     """Run a schedule that the stepper saved."""
     saved = schedules.load(schedule_file)
-    components = [it for it in COMPONENTS if saved.check.startswith(f"{it.protocol}/")]
-    if bool(components) != bool(tree) or (patches and not tree):
+    suite = load_review(suite_root())
+    targets = [it for it in targets_of(suite) if it.owns(saved.check)]
+    if bool(targets) != bool(tree) or (patches and not tree):
         raise InputError("--postgres and patches go with a schedule from review, and no other")
-    suite = (load_review if tree else load_suite)(suite_root())
+    suite = suite if tree else load_suite(suite_root())
     check = next((c for c in checks_of(suite.claims) if c.id == saved.check), None)
     if check is None or check.tool != "stepper":
         raise InputError(f"{schedule_file} is for {saved.check}, which is no check of the stepper")
     with running(verbose, timeout=timeout, use_cache=False) as pool:
         task = Task(check.id, check, suite.files)
         if tree:
-            [subject] = subjects(suite, Request(tree, patches, None, racy), components, pool)
-            task = subject.task(check)
-        outcome = pool.run([replace(task, schedule=tuple(saved.steps))])[check.id]
-    for violation in outcome.violations:
+            request = Request(tree, patches, None, racy)
+            task = prepare.as_patched(suite, request, targets, pool).task(check, {})
+        found = pool.run([replace(task, schedule=tuple(saved.steps))])[check.id]
+    for violation in found.violations:
         show(["", *text.counterexample(check, violation, ())])
-    if outcome.violations:
+    if found.violations:
         return EXIT_DIFFERS
-    if outcome.others is not Verdict.HOLDS:
-        raise ToolError(outcome.detail)
+    if found.others is not Verdict.HOLDS:
+        raise ToolError(found.detail)
     show(["No violation on this schedule."])
     return EXIT_OK

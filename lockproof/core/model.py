@@ -10,12 +10,15 @@ from pathlib import Path
 
 from lockproof.core.errors import InputError
 
+MIRRORS = "CMirrorsSpec"  # the property that a Mirror has
+
 Bounds = Mapping[str, int | str | list[str]]
 Files = Mapping[str, str]  # texts, by relative path
 
 
 class Verdict(StrEnum):
     HOLDS = "holds"
+    PARTIAL = "partial"  # of a claim: some of its checks held, and others that were due did not run
     REFUTED = "refuted"
     UNKNOWN = "unknown"
     NOT_RUN = "not-run"
@@ -140,6 +143,7 @@ class Edit:
     file: str
     find: str
     replace: str
+    within: str | None = None  # the C function to look in
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """What checks found, and the verdicts and exit status that follow from it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from lockproof.core.model import Check, Claim, Strength, Verdict
@@ -69,8 +69,14 @@ class ClaimResult:
 
     @property
     def differs(self) -> bool:
-        decided = self.verdict in (Verdict.HOLDS, Verdict.REFUTED)
-        return decided and self.verdict != self.claim.expected
+        verdict = Verdict.HOLDS if self.verdict is Verdict.PARTIAL else self.verdict
+        return verdict in (Verdict.HOLDS, Verdict.REFUTED) and verdict != self.claim.expected
+
+    @property
+    def missed(self) -> list[CheckResult]:
+        """The checks that were asked for, and did not run."""
+        unrun = (it for it in self.checks if it.verdict is Verdict.NOT_RUN)
+        return [it for it in unrun if it.outcome != NOT_SELECTED]
 
 
 def judge(claim: Claim, outcomes: Mapping[str, Outcome]) -> ClaimResult:
@@ -82,7 +88,9 @@ def judge(claim: Claim, outcomes: Mapping[str, Outcome]) -> ClaimResult:
     left_out = any(r.verdict is Verdict.NOT_RUN and r.check.id in claim.refuted_by for r in results)
     order = [Verdict.REFUTED, Verdict.ERROR, Verdict.UNKNOWN]
     order += [Verdict.NOT_RUN] if left_out else [Verdict.HOLDS, Verdict.NOT_RUN]
-    return ClaimResult(claim, tuple(results), next(v for v in order if v in verdicts))
+    found = ClaimResult(claim, tuple(results), next(v for v in order if v in verdicts))
+    partial = found.verdict is Verdict.HOLDS and found.missed
+    return replace(found, verdict=Verdict.PARTIAL) if partial else found
 
 
 def exit_status(differs: bool, checks: Sequence[CheckResult], strict: bool) -> int:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from lockproof.core.model import Claim, Files, Verdict, checks_of
 from lockproof.core.results import Outcome
 from lockproof.run.pool import Pool, Task
-from lockproof.source import c_source, tla_source
+from lockproof.source import c_syntax, tla_source
 
 MARKS = "specs/marks/Marks.tla"
 MARKS_TEXT = r"""---- MODULE Marks ----
@@ -40,7 +40,7 @@ def _marked(file: str, text: str, sites: list[Site]) -> str:
         spans = [arm.span("guard") for arm in _ARM.finditer(tla_source.code_of(text))]
         form, outcomes = "({test}) /\\ Mark({number})", ["chosen"]
     else:
-        spans = [it[1:] for it in c_source.conditions(c_source.code_of(text))]
+        spans = [it[1:] for it in c_syntax.conditions(c_syntax.parse(text))]
         form, outcomes = "stepper_branch({number}, !!({test}))", ["false", "true"]
     for start, end in sorted(spans, reverse=True):
         line, test = text.count("\n", 0, start) + 1, text[start:end]

@@ -1,22 +1,19 @@
 """Reads mutants.toml, and makes the mutants of the files that it names."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lockproof.core.errors import InputError
 from lockproof.core.model import Check, Files, Program, Suite, checks_of, matches, require_matches
 from lockproof.mutation import operators
-from lockproof.review.subject import Subject
+from lockproof.mutation.seeded import Planter, planter
 from lockproof.run.pool import Task
 from lockproof.source import c_source
 from lockproof.suite import records, schema
 
 NAME = "mutants.toml"
-
-# What makes a task of a check, given the files that differ.
-Planter = Callable[[Check, Files], Task]
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,18 +104,12 @@ def _listed(suite: Suite, path: Path, texts: Files, plant: Planter) -> list[Gene
 
 
 def in_suite(suite: Suite) -> list[Generated]:
-    def plant(check: Check, changed: Files) -> Task:
-        return Task(check.id, check, {**suite.files, **changed})
-
-    paths = [folder / NAME for folder in suite.folders.values()]
-    return [
-        it for path in paths if path.exists() for it in _listed(suite, path, suite.files, plant)
-    ]
+    return in_code(suite, suite.folders, suite.files, planter(suite.files))
 
 
-def in_tree(suite: Suite, subjects: Sequence[Subject]) -> list[Generated]:
-    def of(subject: Subject) -> list[Generated]:
-        path = suite.folders[subject.component.protocol] / NAME
-        return _listed(suite, path, subject.compiled, lambda c, new: subject.changed(new).task(c))
-
-    return [mutant for subject in subjects for mutant in of(subject)]
+def in_code(
+    suite: Suite, protocols: Iterable[str], texts: Files, plant: Planter
+) -> list[Generated]:
+    """`texts` are the suite's own files, or a tree's."""
+    paths = [suite.folders[protocol] / NAME for protocol in protocols]
+    return [it for path in paths if path.exists() for it in _listed(suite, path, texts, plant)]

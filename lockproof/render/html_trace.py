@@ -1,8 +1,8 @@
 """A counterexample as swimlanes. report.js steps through it, and works out each step's state."""
 
 import json
-from collections.abc import Iterator
-from html import escape
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from lockproof.core.model import Files
@@ -12,6 +12,25 @@ from lockproof.render.trace import MARK, MOST_COLUMNS
 
 # A trace with more steps than this shows only its two ends, until it is opened or stepped into.
 FOLD_ABOVE, KEPT = 40, 12
+
+
+@dataclass(frozen=True)
+class Row:
+    step: Step
+    lane: str
+    title: str
+    kinds: Sequence[str]
+    effects: Sequence[str]
+    data: str  # JSON, for the script
+
+
+@dataclass(frozen=True)
+class Swimlanes:
+    lanes: Sequence[str]
+    rows: Sequence[Row]
+    hidden: range
+    loop_start: int | None
+    start: str  # JSON
 
 
 def _source_line(where: str, files: Files) -> str:
@@ -50,45 +69,24 @@ def _data(trace: Trace, step: Step, layout: words.Layout, files: Files) -> str:
     return json.dumps({"sets": sets, "saw": saw, "source": _source_line(step.where, files)})
 
 
-def swimlanes(trace: Trace, files: Files) -> str:
-    if not trace.steps:
-        return ""
-    layout = words.layout(files)
+def swimlanes(trace: Trace, files: Files) -> Swimlanes:
+    layout, count = words.layout(files), len(trace.steps)
     backends = sorted({step.backend for step in trace.steps}, key=lambda name: (len(name), name))
     lanes = backends if len(backends) <= MOST_COLUMNS else ["backend"]
-    count, wide = len(trace.steps), f'colspan="{len(lanes) + 2}"'
     hidden = range(KEPT, count - KEPT) if count > FOLD_ABOVE else range(0)
-    rows = []
-    for index, step in enumerate(trace.steps):
-        if hidden and index == hidden.start:
-            button = f'<button type="button">Show {len(hidden)} more steps</button>'
-            rows.append(f'<tr class="fold"><td {wide}>{button}</td></tr>')
-        if step.omitted_before:
-            rows.append(f'<tr class="note"><td {wide}>{step.omitted_before:,} left out</td></tr>')
-        if index == trace.loop_start:
-            rows.append(f'<tr class="note loop"><td {wide}>From here on, for ever</td></tr>')
+
+    def row(index: int, step: Step) -> Row:
         looping = trace.loop_start is not None and index >= trace.loop_start
         kinds = {"folded": index in hidden, "loop": looping, "patched": step.where.endswith(MARK)}
-        who = "" if step.backend in lanes else f"{step.backend} "
-        box = f"<b>{escape(who + step.function)}</b> <small>{escape(step.where)}</small>"
-        cells = (
-            f'<td class="lane"><div>{box}</div></td>' if who or lane == step.backend
-            else '<td class="lane"></td>'
-            for lane in lanes
-        )  # fmt: skip
-        effects = "<br>".join(map(escape, _effects(trace, step, layout)))
-        rows.append(
-            f'<tr class="step {" ".join(kind for kind, on in kinds.items() if on)}"'
-            f' data-step="{escape(_data(trace, step, layout, files))}"><td>{index + 1}</td>'
-            f"{''.join(cells)}<td>{effects}</td></tr>"
+        own_lane = step.backend in lanes
+        return Row(
+            step,
+            step.backend if own_lane else lanes[0],
+            step.function if own_lane else f"{step.backend} {step.function}",
+            [kind for kind, on in kinds.items() if on],
+            list(_effects(trace, step, layout)),
+            _data(trace, step, layout, files),
         )
-    loop = "" if trace.loop_start is None else f' data-loop="{trace.loop_start}"'
-    return (
-        f'<div class="trace" tabindex="0" role="group" aria-label="Counterexample"{loop}'
-        f' data-start="{escape(json.dumps(dict(trace.start)))}">'
-        '<div class="lanes"><table><thead><tr>'
-        f"<th>#</th>{''.join(f'<th>{escape(lane)}</th>' for lane in lanes)}<th>What happens</th>"
-        f"</tr></thead><tbody>{''.join(rows)}</tbody></table></div>"
-        '<aside aria-live="polite"><p class="hint">Click here, then ↑ ↓ Home End.</p>'
-        '<h4></h4><pre class="source"></pre><dl></dl></aside></div>'
-    )
+
+    rows = [row(index, step) for index, step in enumerate(trace.steps)]
+    return Swimlanes(lanes, rows, hidden, trace.loop_start, json.dumps(dict(trace.start)))

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from lockproof.adapters.mirror.verdict import PROPERTY
-from lockproof.core.model import Verdict
+from lockproof.core.model import MIRRORS, Verdict
 from lockproof.core.results import CheckResult, ClaimResult
 from lockproof.mutation.results import Mutant
 from lockproof.review.changes import Line
-from lockproof.review.review import Review
+from lockproof.review.findings import Review
+from lockproof.review.outcome import Conclusion
 
 FORMAT = 1
 
@@ -51,21 +51,32 @@ def claims(results: Sequence[ClaimResult]) -> dict[str, object]:
     }
 
 
-def review(found: Review, conclusion: str) -> dict[str, object]:
+def review(found: Review, conclusion: Conclusion) -> dict[str, object]:
     def lines(some: Sequence[Line]) -> list[dict[str, object]]:
         return [{"file": it.file, "line": it.number, "removed": it.removed} for it in some]
 
     return claims(found.after) | {
         "postgresql": found.version,
-        "conclusion": conclusion,
+        "outcome": conclusion.kind,
+        "exit_status": conclusion.status,
+        "conclusion": conclusion.sentence,
+        "notes": found.trees.notes,
+        "faults": [
+            {"check": it.check, "property": it.violation.property, "blame": it.blame}
+            for it in found.faults
+        ],
+        "gaps": [
+            {"what": it.lack.what, "where": it.instances, "needs": it.lack.remedy}
+            for it in found.gaps
+        ],
         "before": {name: result.verdict for name, result in found.before.items()},
-        "unaffected_files": [component.file for component in found.unaffected],
+        "unaffected_files": [target.facts.file for target in found.unaffected],
         "unchecked_files": found.unchecked_files,
         "hidden_files": found.hidden_files,
-        "changed_lines": lines(found.changed),
-        "unrun_lines": lines(found.reach.unrun) if found.reach else None,
+        "changed_lines": lines([it for it in found.changed if not it.replaced]),
+        "unrun_lines": None if found.unrun is None else lines(found.unrun),
         "follows_spec": {
-            it.component.file: it.after.verdict_on(PROPERTY) for it in found.comparisons
+            it.target.facts.file: it.after.verdict_on(MIRRORS) for it in found.comparisons
         },
     }
 

@@ -6,12 +6,15 @@ import shutil
 import sys
 import textwrap
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from lockproof.core.model import Bounds, Check, Claim, Program, Strength, Verdict
-from lockproof.core.results import CheckResult, ClaimResult, Outcome, Violation
+from lockproof.core.results import NOT_SELECTED, CheckResult, ClaimResult, Outcome, Violation
 from lockproof.render import trace
+
+PARTIAL_KEY = "A claim is partial if it holds in the checks that ran, and others did not run."
 
 
 def page_width() -> int:
@@ -58,8 +61,14 @@ def listing(claims: Iterable[Claim]) -> Iterator[str]:
         yield ""
 
 
+def missed(result: ClaimResult) -> str:
+    return f"{tally(it.check.tool for it in result.missed)} not run"
+
+
 def _evidence(result: ClaimResult) -> str:
     """What the verdict rests on: for each tool, how many checks, and how strong."""
+    if result.verdict is Verdict.PARTIAL:
+        return f"{_evidence(replace(result, verdict=Verdict.HOLDS))}; {missed(result)}"
     deciding = [check for check in result.checks if check.verdict is result.verdict]
     if result.verdict is Verdict.NOT_RUN:
         missing = any(check.outcome.tool_missing for check in deciding)
@@ -89,7 +98,8 @@ def verdict_table(results: Sequence[ClaimResult]) -> list[str]:
             verdict += ", as expected"
         rows.append((result.claim.id, verdict, _evidence(result)))
     key = "Checks that hold are p: proved, e: exhaustive at their bounds, b: bounded, s: sampled."
-    return [*columns(rows), "", key]
+    partial = any(result.verdict is Verdict.PARTIAL for result in results)
+    return [*columns(rows), "", key, *[PARTIAL_KEY] * partial]
 
 
 def provenance(check: Check) -> str:
@@ -122,9 +132,10 @@ def ending(violation: Violation, replay_arguments: Sequence[str]) -> list[str]:
     return lines
 
 
-def clearest(result: ClaimResult) -> CheckResult:
+def clearest(result: ClaimResult, among: Collection[str] = ()) -> CheckResult:
     """The refuting check to show: one that can be replayed, unless the claim ranks its checks."""
     refuting = [check for check in result.checks if check.verdict is Verdict.REFUTED]
+    refuting = [check for check in refuting if check.check.id in among] or refuting
     if result.claim.refuted_by:
         return refuting[0]
 
@@ -195,7 +206,7 @@ def tally(words: Iterable[str]) -> str:
 
 
 def _check_word(outcome: Outcome) -> str:
-    if outcome.others is Verdict.NOT_RUN and not outcome.tool_missing:
+    if outcome == NOT_SELECTED:
         return "not selected"
     return Verdict.REFUTED if outcome.violations else outcome.others
 

@@ -7,21 +7,29 @@ written by the stepper.
 
 import re
 
-from lockproof.source import c_source
+from tree_sitter import Node
 
-_DELAY = re.compile(r"(?:perform_spin_delay|pg_spin_delay|SPIN_DELAY|pg_usleep|sched_yield)\(")
+from lockproof.source import c_source, c_syntax
+from lockproof.suite.vocabulary import vocabulary
+
 _COUNTS = {"<", ">", "<=", ">=", "++", "--"}
+
+
+def _counts(statement: Node) -> bool:
+    """A delay in no loop of its function is called from one, for all that is known."""
+    loop = statement.parent
+    while loop and loop.type not in c_syntax.LOOPS:
+        loop = loop.parent
+    head = [it for it in loop.children if it != loop.child_by_field_name("body")] if loop else []
+    return any(_COUNTS.intersection(c_source.words(c_syntax.text_of(it))) for it in head)
 
 
 def without_bounded_delays(text: str) -> str:
     """Every line keeps its number."""
-    for function in reversed(c_source.functions(text) if _DELAY.search(text) else []):
-        found = list(c_source.statements(text, function))
-        loops = list(c_source.loops(text, function))
-        for it in reversed([it for it in found if _DELAY.match(text, it.start)]):
-            tests = [test for test, body in loops if it.start in body]
-            # A delay in no loop of its function is called from one, for all that is known.
-            if tests and _COUNTS.intersection(token[0] for token in c_source.tokens(tests[-1])):
+    delay = re.compile(rf"(?:{vocabulary().delays})\(")
+    for function in c_syntax.functions(c_syntax.parse(text, vocabulary().attributes)):
+        for it in c_syntax.statements(function.body):
+            if delay.match(text, it.start) and _counts(it.node):
                 gone = c_source.blank(text[it.start : it.end - 1])
                 text = text[: it.start] + gone + text[it.end - 1 :]
     return text

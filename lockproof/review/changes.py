@@ -1,14 +1,18 @@
-"""Which lines a patch changed, and which of those the scenarios ran."""
+"""Which lines of code a patch changed."""
 
 import difflib
-import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, groupby
 from pathlib import PurePosixPath
 
-from lockproof.core.model import Files
-from lockproof.review.conditionals import CONDITIONAL
-from lockproof.source import c_source
+from lockproof.core.model import matches
+from lockproof.source import c_source, c_syntax
+from lockproof.suite.targets import tree_facts
+from lockproof.suite.vocabulary import vocabulary
+
+BUILDS = 2  # with assertions, and without
+Absences = Mapping[int, int]  # by line, from how many of the builds an #if leaves it out
 
 
 @dataclass(frozen=True, order=True)
@@ -16,145 +20,87 @@ class Line:
     file: str
     number: int  # in the patched file; for a removed line, of the one that now follows
     text: str
-    removed: bool = False
+    old_number: int | None = None  # if it was removed
     function: str = ""
-    left_out: bool = False  # by an #if
+    left_out: bool = False  # of both builds
+    replaced: bool = False  # removed, and new lines stand in its place
 
     @property
-    def only_encloses(self) -> bool:
-        """A brace or an #if, which stands beside code that runs whatever the patch put in it."""
-        words = {token[0] for token in c_source.tokens(self.text)}
-        return words <= {"{", "}"} or CONDITIONAL.match(self.text) is not None
+    def removed(self) -> bool:
+        return self.old_number is not None
 
     @property
     def where(self) -> str:
         return f"{PurePosixPath(self.file).name}:{self.number}"
 
 
-@dataclass(frozen=True)
-class Site:
-    """A statement of the patched code."""
+def spans(lines: Sequence[Line]) -> list[str]:
+    """Such as `file.c:10-12,20 function`."""
+    rows = []
+    for (file, function), group in groupby(sorted(lines), lambda line: (line.file, line.function)):
+        runs = groupby(enumerate(sorted({it.number for it in group})), lambda it: it[1] - it[0])
+        numbers = [[number for _, number in run] for _, run in runs]
+        parts = (f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in numbers)
+        rows.append(f"{PurePosixPath(file).name}:{','.join(parts)} {function}".rstrip())
+    return rows
 
-    file: str
-    statement: c_source.Statement
-    lines: range
-    function: str
-    names: frozenset[str]
+
+def _words_by_line(text: str) -> dict[int, list[str]]:
+    """White space counts only where it ends a directive, or follows a macro's name."""
+    found = [(it.start(), it[0]) for it in c_source.tokens(text) if it[0] != "\\"]
+    for directive in c_source.directives(text):
+        define = c_source.DEFINE.match(directive[0])
+        takes_arguments = define is not None and define["parameters"] is not None
+        found.append((directive.start() + len(directive[0].rstrip()), f"\n{takes_arguments}"))
+    lines: dict[int, list[str]] = {}
+    number, last = 1, 0
+    for offset, word in sorted(found):
+        number, last = number + text.count("\n", last, offset), offset
+        lines.setdefault(number, []).append(word)
+    return lines
 
 
-@dataclass(frozen=True)
-class Reach:
-    ran: Sequence[Line] = ()
-    unrun: Sequence[Line] = ()
-    declarations: Sequence[Line] = ()  # and other lines that do nothing by themselves
+def changes_code(file: str, old: str | None, new: str | None) -> bool:
+    """Of a file that differs. None is no file."""
+    if matches(file, tree_facts().not_code):
+        return False
+    if old is None or new is None:
+        return True
+    if not file.endswith((".c", ".h")):
+        return old.split() != new.split()
+    was, now = ([*chain(*_words_by_line(text).values())] for text in (old, new))
+    return was != now
 
 
 def _function_of(text: str) -> dict[int, str]:
-    """By line, from a function's name to its closing brace."""
-    return {
-        number: function.name
-        for function in c_source.functions(text)
-        for number in range(
-            c_source.line_at(text, function.heading), c_source.line_at(text, function.end) + 1
-        )
-    }
+    functions = c_syntax.functions(c_syntax.parse(text, vocabulary().attributes))
+    return {n: it.name for it in functions for n in c_source.lines_of(text, *it.node.byte_range)}
 
 
-def changed_lines(
-    file: str, old: str, new: str, was_out: Collection[int] = (), is_out: Collection[int] = ()
-) -> list[Line]:
+def changed_lines(file: str, old: str, new: str, was_out: Absences, is_out: Absences) -> list[Line]:
     """Comments and white space are no change. Being left out by an #if, or let in, is one."""
 
-    def code(text: str, out: Collection[int]) -> list[tuple[int, tuple[str, bool]]]:
-        lines = enumerate(c_source.code_of(text).split("\n"), 1)
-        return [(n, ("".join(line.split()), n in out)) for n, line in lines if line.strip()]
+    def code(text: str, out: Absences) -> dict[int, tuple[tuple[str, int], ...]]:
+        lines = _words_by_line(text).items()
+        return {n: tuple((word, out.get(n, 0)) for word in words) for n, words in lines}
 
-    was, now = code(old, was_out), [*code(new, is_out), (new.count("\n") + 1, ("", False))]
-    matcher = difflib.SequenceMatcher(
-        None, [it for _, it in was], [it for _, it in now[:-1]], False
-    )
+    was, now = code(old, was_out), code(new, is_out)
+    old_numbers, numbers = list(was), [*now, new.count("\n") + 1]
     old_lines, new_lines = old.split("\n"), new.split("\n")
     old_functions, functions = _function_of(old), _function_of(new)
-    found = []
-    for kind, old_start, old_end, start, end in matcher.get_opcodes():
-        if kind == "equal":
-            continue
-        added = [
-            Line(file, n, new_lines[n - 1].strip(), False, functions.get(n, ""), out)
-            for n, (_, out) in now[start:end]
-        ]
-        # A new line stands for those that it replaces, if it is compiled just as they were.
-        replaced = {line.left_out for line in added if not line.only_encloses}
-        found += [
-            Line(file, now[start][0], old_lines[n - 1].strip(), True, old_functions.get(n, ""), out)
-            for n, (_, out) in was[old_start:old_end]
-            if out not in replaced
-        ]
-        found += added
+
+    def hunk(gone: Sequence[int], come: Sequence[int], following: int) -> Iterator[Line]:
+        for n in gone:
+            text, out = old_lines[n - 1].strip(), was_out.get(n) == BUILDS
+            yield Line(file, following, text, n, old_functions.get(n, ""), out, bool(come))
+        for n in come:
+            out = is_out.get(n) == BUILDS
+            yield Line(file, n, new_lines[n - 1].strip(), None, functions.get(n, ""), out)
+
+    found: list[Line] = []
+    matcher = difflib.SequenceMatcher(None, [*was.values()], [*now.values()], autojunk=False)
+    for _, old_start, old_end, start, end in matcher.get_opcodes():
+        gone, come = old_numbers[old_start:old_end], numbers[start:end]
+        if [word for n in gone for word in was[n]] != [word for n in come for word in now[n]]:
+            found += hunk(gone, come, numbers[start])
     return found
-
-
-def sites_in(files: Files) -> list[Site]:
-    return [
-        Site(
-            file,
-            it,
-            range(c_source.line_at(text, it.start), c_source.line_at(text, it.end) + 1),
-            function.name,
-            frozenset(c_source.identifiers(text[it.start : it.end])),
-        )
-        for file, text in sorted(files.items())
-        for function in c_source.functions(text)
-        for it in c_source.statements(text, function)
-    ]
-
-
-def marked(files: Files, sites: Sequence[Site]) -> dict[str, str]:
-    """Each site reports its place in the list when it is reached. Lines keep their numbers."""
-    texts = dict(files)
-    for number, site in reversed(list(enumerate(sites))):
-        mark, at = f"stepper_branch({number}, 0)", site.statement.start
-        mark = f"{mark}; " if site.statement.in_block else f"if ({mark}) {{}} else "
-        texts[site.file] = texts[site.file][:at] + mark + texts[site.file][at:]
-    return texts
-
-
-def site_of(line: Line, sites: Sequence[Site]) -> int | None:
-    """The statement that has the line, or else the one before it in the function, or the first."""
-    own = [n for n, it in enumerate(sites) if (it.file, it.function) == (line.file, line.function)]
-    last = line.number - line.removed
-    return max((n for n in own if sites[n].lines.start <= last), default=min(own, default=None))
-
-
-def _macros(text: str) -> Iterator[tuple[str, set[str], range]]:
-    code = c_source.code_of(text)
-    for directive in c_source.DIRECTIVE.finditer(code):
-        if name := re.match(r"\s*#\s*define\s+(\w+)", directive[0]):
-            first, last = (c_source.line_at(code, at) for at in directive.span())
-            yield name[1], c_source.identifiers(directive[0]), range(first, last + 1)
-
-
-def _lines_of_live_macros(files: Files, used: set[str]) -> set[tuple[str, int]]:
-    macros = [(file, *it) for file, text in files.items() for it in _macros(text)]
-    while more := {n for _, name, names, _ in macros if name in used for n in names} - used:
-        used |= more
-    return {(file, number) for file, name, _, lines in macros if name in used for number in lines}
-
-
-def reach(
-    lines: Sequence[Line], files: Files, sites: Sequence[Site], reached: Collection[int]
-) -> Reach:
-    live = _lines_of_live_macros(files, {name for n in reached for name in sites[n].names})
-    ran: list[Line] = []
-    unrun: list[Line] = []
-    declarations: list[Line] = []
-    for line in lines:
-        if line.left_out:
-            unrun.append(line)
-        elif (site := site_of(line, sites)) in reached or (line.file, line.number) in live:
-            (declarations if line.only_encloses else ran).append(line)
-        elif site is not None and not CONDITIONAL.match(line.text):
-            unrun.append(line)
-        else:
-            declarations.append(line)
-    return Reach(ran, unrun, declarations)

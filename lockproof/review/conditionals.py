@@ -20,13 +20,12 @@ def left_out(files: Files, macros_after: Callable[[Files], str]) -> LeftOut:
     probed: dict[str, str] = {}
     groups: list[tuple[str, range]] = []
     for name, text in files.items():
-        code = c_source.code_of(text)
-        found = [it for it in c_source.DIRECTIVE.finditer(code) if CONDITIONAL.match(it[0])]
-        probed[name] = code
+        found = [it for it in c_source.directives(text) if CONDITIONAL.match(it[0])]
+        probed[name] = text
         for opens, closes in reversed(list(pairwise(found))):
             probe = f"\n#define {_PROBE}{len(groups)}"
             probed[name] = probed[name][: opens.end()] + probe + probed[name][opens.end() :]
-            lines = range(*(c_source.line_at(code, it.start()) for it in (opens, closes)))
+            lines = range(*(c_source.line_at(text, it.start()) for it in (opens, closes)))
             groups.append((name, lines))
     kept = set(map(int, re.findall(rf"{_PROBE}(\d+)", macros_after(probed)))) if groups else set()
     gone = [group for number, group in enumerate(groups) if number not in kept]

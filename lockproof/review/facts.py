@@ -3,51 +3,32 @@
 import re
 
 from lockproof.core.model import Files
-from lockproof.source import c_source
+from lockproof.source import c_source, c_syntax
+from lockproof.suite.targets import tree_facts
 
-PROC_C = "src/backend/storage/lmgr/proc.c"
-_FEATURES = (
-    "SharedInvalShmemCallbacks",
-    "CreateSharedInvalidationState",
-    "LWLockAnyHeldByMe",
-    "ShmemLock",
-    "LWLockDisown",
-    "ForEachLWLockHeldByMe",
-    "LWLockRegisterTranche",
-    "LWLockCallbacks",
-    "lappend",
-)
-
-_FIELD = r"(?:\b(?:MyProc|proc)->|\bprocs\[i\]\.)(?P<field>\w+)"
-_CONSTANT = r"(?P<value>-?(?:\d\w*|[A-Z][A-Z_0-9]+|Invalid\w+|true|false|i))"
-_SETTINGS = (
-    (rf"{_FIELD} = {_CONSTANT};", "(proc)->{field} = {value};"),
-    (
-        rf"pg_atomic_init_(?P<type>u\d\d)\(&\(?{_FIELD}\)?,\s+{_CONSTANT}\);",
-        "pg_atomic_init_{type}(&(proc)->{field}, {value});",
-    ),
-)
+NAME = "tree_facts.h"
+_PROBE = re.compile(r"\bTREE_HAS_(\w+)")
 
 
-def _proc_settings(proc_c: str, used: set[str]) -> list[str]:
-    """proc.c is not compiled. These are the constants that it gives the fields that are used."""
-    code = c_source.code_of(proc_c)
+def _settings(text: str, used: set[str]) -> list[str]:
+    setup = tree_facts().setup
     return [
-        form.format(**setting.groupdict())
-        for function in c_source.functions(code)
-        if function.name in ("InitProcGlobal", "ProcGlobalShmemInit", "InitProcess")
-        for pattern, form in _SETTINGS
-        for setting in re.finditer(pattern, code[function.start : function.end])
+        setting.expand(form)
+        for function in c_syntax.functions(c_syntax.parse(text))
+        if function.name in setup.functions
+        for pattern, form in setup.forms
+        for setting in re.finditer(
+            pattern.replace("FIELD", setup.field).replace("VALUE", setup.value),
+            c_syntax.text_of(function.body),
+        )
         if setting["field"] in used
     ]
 
 
-def header(files: Files, checked_file: str) -> str:
-    used = c_source.identifiers(files[checked_file])
-    settings = " ".join(_proc_settings(files.get(PROC_C, ""), used))
-    return "".join(
-        [
-            *(f"#define TREE_HAS_{name}\n" for name in _FEATURES if name in used),
-            f"#define INITIALIZE_PROC(proc, i) do {{ {settings} }} while (0)\n",
-        ]
-    )
+def header(tree: Files, checked_file: str, suite: Files) -> str:
+    """Where the harness asks for TREE_HAS_name, that is defined if the file uses the name."""
+    used, setup = c_source.identifiers(tree[checked_file]), tree_facts().setup
+    asked = {name for text in suite.values() for name in _PROBE.findall(text)}
+    settings = " ".join(_settings(tree.get(setup.file, ""), used))
+    probes = (f"#define TREE_HAS_{name}\n" for name in sorted(asked & used))
+    return "".join([*probes, f"#define {setup.macro} do {{ {settings} }} while (0)\n"])

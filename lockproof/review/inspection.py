@@ -2,16 +2,19 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
 from lockproof.adapters import c_program, inputs, stepper
 from lockproof.adapters.job import CHECK_MEMORY, Job
 from lockproof.core.errors import InputError, ToolError
 from lockproof.core.model import Check, Files
-from lockproof.review import conditionals, facts, unseen
-from lockproof.review.subject import LIBRARY, Component, Names, Subject
+from lockproof.review import facts, unseen
+from lockproof.review.copies import Names
+from lockproof.review.subject import LIBRARY, Subject, library_of, sources_of
 from lockproof.run.pool import Pool
-from lockproof.source import c_source
+from lockproof.source import c_source, c_syntax
+from lockproof.suite.targets import Target, tree_facts
+from lockproof.suite.vocabulary import vocabulary
 from lockproof.system.paths import write_files
 from lockproof.system.process import Shell
 
@@ -27,74 +30,76 @@ _KEYWORDS = frozenset(
 )
 
 
-def could_differ(component: Component, one: Files, other: Files) -> bool:
+def could_differ(target: Target, one: Files, other: Files, suite: Files) -> bool:
     """Whether two trees differ in the file or in what it might include, with no need to compile."""
-    names = inputs.of_c(other, [component.file], ["-Isrc/include"]) | {component.file}
+    names = inputs.of_c(other, [target.facts.file], [f"-I{tree_facts().include}"]) | {
+        target.facts.file
+    }
     if any(one.get(name) != other.get(name) for name in names):
         return True
-    return facts.header(one, component.file) != facts.header(other, component.file)
+    return len({facts.header(tree, target.facts.file, suite) for tree in (one, other)}) > 1
 
 
-def _flags(component: Component) -> list[str]:
-    return [*c_program.include_flags("stepper", component.follows), *component.sources.flags]
+def _flags(target: Target) -> list[str]:
+    return [*c_program.include_flags("stepper", target.facts.follows), *sources_of(target).flags]
 
 
-def _stage(component: Component, tree: Files, harness: Files, pool: Pool) -> Shell:
+def _stage(target: Target, tree: Files, harness: Files, pool: Pool) -> Shell:
     files = {**harness, **{f"tree/{n}": text for n, text in tree.items()}}
-    files[LIBRARY] = component.library()
+    files[LIBRARY] = library_of(target)
     shell = Shell(pool.folder("inspect"), SECONDS, pool.options.echo)
-    needed = inputs.of_c(files, [LIBRARY], _flags(component))
+    needed = inputs.of_c(files, [LIBRARY], _flags(target))
     write_files(shell.folder, {name: files[name] for name in needed})
     return shell
 
 
-def left_out(subject: Subject, names: Collection[str], pool: Pool) -> conditionals.LeftOut:
-    """For those of the named files that the subject compiles."""
-
-    def macros_after(texts: Files) -> str:
-        shell = _stage(subject.component, subject.changed(texts).compiled, subject.harness, pool)
-        command = [*pool.worker.tool("stepper").command, *_flags(subject.component)]
-        return shell.must_run([*command, "-E", "-dM", LIBRARY], memory=CHECK_MEMORY)
-
-    files = {name: subject.compiled[name] for name in names if name in subject.compiled}
-    return conditionals.left_out(files, macros_after)
+def macros(subject: Subject, texts: Files, pool: Pool) -> str:
+    """The #defines in force at the end of the file, with these texts in place."""
+    shell = _stage(subject.target, subject.changed(texts).compiled, subject.harness, pool)
+    command = [*pool.worker.tool("stepper").command, *_flags(subject.target)]
+    return shell.must_run([*command, "-E", "-dM", LIBRARY], memory=CHECK_MEMORY)
 
 
-def inspect(component: Component, tree: Files, suite: Files, pool: Pool) -> Subject:
-    if component.file not in tree:
-        raise InputError(f"the tree has no {component.file}")
-    harness = {**suite, "tree_facts.h": facts.header(tree, component.file)}
-    shell, flags = _stage(component, tree, harness, pool), _flags(component)
+def inspect(target: Target, tree: Files, suite: Files, pool: Pool) -> Subject:
+    if target.facts.file not in tree:
+        raise InputError(f"the tree has no {target.facts.file}")
+    harness = {**suite, facts.NAME: facts.header(tree, target.facts.file, suite)}
+    shell, flags = _stage(target, tree, harness, pool), _flags(target)
     compiler = [*pool.worker.tool("stepper").command, *_STRICT]
 
     def compiled(*arguments: str) -> str:
         return shell.must_run([*compiler, *flags, *arguments], memory=CHECK_MEMORY)
 
-    real = ["-D_GNU_SOURCE", "-Itree/src/include", "-fsyntax-only", f"tree/{component.file}"]
+    real = [
+        "-D_GNU_SOURCE",
+        f"-Itree/{tree_facts().include}",
+        "-fsyntax-only",
+        f"tree/{target.facts.file}",
+    ]
     done = shell.run([*compiler, *real], memory=CHECK_MEMORY)
     if done.status != 0:
         errors = [
             line.removeprefix("tree/") for line in done.errors.splitlines() if "error" in line
         ]
         causes = "\n".join(errors[:5]) or done.tail()
-        raise InputError(f"{component.file} does not compile:\n{causes}")
+        raise InputError(f"{target.facts.file} does not compile:\n{causes}")
 
     try:
-        compiled("-fno-common", "-c", LIBRARY, "-o", "library.o")
+        compiled("-fno-common", "-fno-builtin", "-c", LIBRARY, "-o", "library.o")
     except ToolError as error:
-        cause = "needs more than the stand-ins for atomics.h, s_lock.h and a process have"
-        raise ToolError(f"{component.name} compiles, but {cause}. {error}") from error
+        cause = "needs more than the stand-ins for atomics, spinlocks and a process have"
+        raise ToolError(f"{target.file_name} compiles, but {cause}. {error}") from error
     symbols = {
         name: kind
         for name, kind, *_ in map(str.split, shell.must_run(["nm", "-P", "library.o"]).splitlines())
         if name.isidentifier() and not name.startswith(("_", "stepper_"))
     }
-    before, marker, after = compiled("-E", LIBRARY).partition(f'# 1 "tree/{component.file}" 1\n')
+    before, marker, after = compiled("-E", LIBRARY).partition(f'# 1 "tree/{target.facts.file}" 1\n')
     by_file = _text_by_file(before + marker + after)
     own = [name.removeprefix("tree/") for name in by_file if name.startswith("tree/")]
     unseen.refuse({name: tree[name] for name in own}, by_file)
-    names = _names(symbols, by_file.pop(f"tree/{component.file}"), by_file, declared=before)
-    return Subject(component, harness, {name: tree[name] for name in own}, names)
+    names = _names(symbols, by_file.pop(f"tree/{target.facts.file}"), by_file, declared=before)
+    return Subject(target, harness, {name: tree[name] for name in own}, names)
 
 
 def _words(texts: Iterable[str]) -> set[str]:
@@ -106,7 +111,7 @@ def _names(symbols: dict[str, str], file: str, headers: dict[str, str], declared
     # A static function that is in the object may be a header's. A variable is the file's own.
     defined = {name for name, kind in symbols.items() if kind in "TBDRbd"}
     unshared = c_source.identifiers(file) - _words(headers.values()) - _KEYWORDS
-    for tag, body in c_source.structs(file):
+    for tag, body in c_syntax.structs(c_syntax.parse(file, vocabulary().attributes)):
         if tag not in unshared:  # a header names it, so all copies have the one type
             unshared -= set(re.findall(r"(\w+)\s*[;,:[]", file[body]))
     imported = {name for name, kind in symbols.items() if kind == "U"}
@@ -118,6 +123,7 @@ def _names(symbols: dict[str, str], file: str, headers: dict[str, str], declared
             name for name in defined & _words([declared]) if symbols[name].isupper()
         ),
         imported=frozenset(imported & in_tree - in_system),
+        from_libc=frozenset(imported & in_system),
     )
 
 
@@ -139,6 +145,6 @@ def require_link(subject: Subject, check: Check, pool: Pool) -> None:
             Job(check, pool.worker.tool("stepper"), shell, pool.scratch, 1, order.sources)
         )
     except ToolError as error:
-        name = subject.component.name
+        name = subject.target.file_name
         causes = "Either its public calls changed, or it needs more of a server"
         raise ToolError(f"the harness cannot call {name}. {causes}. {error}") from error

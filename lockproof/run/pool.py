@@ -3,11 +3,11 @@
 import os
 import tempfile
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import psutil
 
@@ -19,6 +19,7 @@ from lockproof.run import schedules
 from lockproof.run.worker import Worker
 from lockproof.system import process
 
+Key = TypeVar("Key")
 DEFAULT_SECONDS = {Tier.QUICK: 300, Tier.FULL: 1800, Tier.DEEP: 4 * 3600}
 
 
@@ -111,6 +112,17 @@ class Pool:
             except BaseException:
                 process.stop_all()
                 raise
+        return outcomes
+
+    def run_keyed(self, tasks: Mapping[Key, Task]) -> dict[Key, Outcome]:
+        """For a caller that runs one check on several inputs."""
+        keys, outcomes = {id(task): key for key, task in tasks.items()}, {}
+
+        def then(task: Task, outcome: Outcome) -> Iterable[Task]:
+            outcomes[keys[id(task)]] = outcome
+            return ()
+
+        self.run(tasks.values(), then)
         return outcomes
 
     def _one(self, task: Task, cores: int) -> Outcome:

@@ -7,10 +7,12 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from lockproof.core.errors import InputError
-from lockproof.core.model import Check, Claim, Files, checks_of
+from lockproof.core.model import Check, Claim, Files, Verdict, checks_of
 from lockproof.core.results import Outcome
 from lockproof.suite import schema
 from lockproof.system import cache
+
+IN_ANOTHER = Outcome(Verdict.NOT_RUN, detail="in another shard")
 
 
 class Shard(BaseModel):

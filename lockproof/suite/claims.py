@@ -106,7 +106,7 @@ def bugs_in(path: Path, claims: tuple[Claim, ...]) -> list[Bug]:
                 about=entry.about,
                 harmless=entry.harmless,
                 property=entry.property,
-                edits=tuple(Edit(e.file, e.find, e.replace) for e in entry.edits),
+                edits=tuple(Edit(e.file, e.find, e.replace, e.within) for e in entry.edits),
                 checks=tuple(
                     _deciding(entry.property, entry.checks, _passing(entry.property, claims))
                 ),

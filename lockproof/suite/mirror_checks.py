@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from lockproof.adapters.mirror import verdict
 from lockproof.core.errors import InputError
-from lockproof.core.model import Check, Files, Mirror, Model, Program, Scenario, Tier
+from lockproof.core.model import MIRRORS, Check, Files, Mirror, Model, Program, Scenario, Tier
 from lockproof.source import tlc_config
 from lockproof.suite import entries, schema
 from lockproof.system.paths import existing
@@ -38,7 +37,7 @@ def mirror_checks(
             tool="mirror",
             tier=Tier(family.tier),
             target=Mirror(Model(module, path, ()), program, samples, refuted),
-            properties=frozenset([verdict.PROPERTY]),
+            properties=frozenset([MIRRORS]),
             bounds={**config.bounds(), "samples": samples} if samples else config.bounds(),
             seconds=family.seconds,
         )

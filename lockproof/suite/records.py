@@ -51,6 +51,12 @@ def update(folders: Mapping[str, Path], section: str, entries: Mapping[str, obje
         (folders[protocol] / NAME).write_text(_text(schema.Record.model_validate(record)))
 
 
+def hints(folders: Mapping[str, Path]) -> dict[str, list[str]]:
+    """Which checks to try first, to see a line of a target's function run."""
+    own = ((name, read(folder).covered_by) for name, folder in folders.items())
+    return {f"{name}/{function}": checks for name, it in own for function, checks in it.items()}
+
+
 def _asked(check: Check) -> str:
     return cache.digest([repr(sorted(check.bounds.items())), *sorted(check.properties)])[:8]
 

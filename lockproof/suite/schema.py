@@ -206,6 +206,7 @@ class EditEntry(Table):
     file: Text
     find: Annotated[str, StringConstraints(min_length=1)]
     replace: str
+    within: Identifier | None = None
 
 
 class BugEntry(Table):
@@ -254,6 +255,7 @@ class Record(Table):
     runs: dict[Text, Run] = {}  # by check
     states: dict[Text, int] = {}  # by check
     killers: dict[Text, Killer] = {}  # by mutant
+    covered_by: dict[Text, list[Text]] = {}  # checks, by a target's function
 
 
 T = TypeVar("T", bound=BaseModel)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from lockproof.adapters.c_program import function_label
 from lockproof.core.trace import Access, Change, Step, Trace, backend_name, word_text
-from lockproof.source import c_source
+from lockproof.source import c_syntax
 
 Position = tuple[int, int]
 MAIN = 0
@@ -49,7 +49,7 @@ class Functions:
     def at(self, where: str) -> str:
         name, _, line = where.partition(":")
         for path in (path for path in self._paths if path.name == name):
-            if function := c_source.function_at(path.read_text(errors="replace"), int(line)):
+            if function := c_syntax.function_at(path.read_text(errors="replace"), int(line)):
                 return function_label(function)
         return ""
 

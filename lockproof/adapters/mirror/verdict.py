@@ -7,10 +7,9 @@ from typing import NamedTuple
 from lockproof.adapters import c_program
 from lockproof.adapters.mirror.graph import Move
 from lockproof.adapters.mirror.tour import Tour
+from lockproof.core.model import MIRRORS
 from lockproof.core.results import Violation
 from lockproof.core.trace import Change, Step, Trace, backend_name
-
-PROPERTY = "CMirrorsSpec"
 
 
 class Seen(NamedTuple):
@@ -92,7 +91,7 @@ def first_difference(
 ) -> Violation | None:
     if view != c.view:
         changes = ", ".join(_listed(_changes(view, c.view)))
-        return Violation(PROPERTY, f"they start apart. From spec to C: {changes}", Trace(()))
+        return Violation(MIRRORS, f"they start apart. From spec to C: {changes}", Trace(()))
     missed = {node.parent for number, node in tour.nodes.items() if number not in c.took}
     if not missed and not c.extra:
         return None
@@ -113,4 +112,4 @@ def first_difference(
         f"step {len(steps) + 1} differs. Only in the {one}, {_told(odd, view)}. "
         f"In the {other}, {_told(instead, view)}."
     )
-    return Violation(PROPERTY, message, Trace(steps))
+    return Violation(MIRRORS, message, Trace(steps))

@@ -1,0 +1,95 @@
+"""Holds each changed line against what the passing checks reached."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from lockproof.core.model import Check
+from lockproof.review import reach
+from lockproof.review.changes import Line
+from lockproof.review.gaps import Lack, Shortfall
+from lockproof.review.marks import Kind, Point
+from lockproof.review.needs import Demand, Need, Needs, Under
+from lockproof.review.reach import Hints, Reach
+from lockproof.review.side import Side
+from lockproof.review.subject import is_weak
+from lockproof.run.pool import Pool
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One side of the patch, and the checks that may vouch for its lines."""
+
+    side: Side
+    checks: Sequence[Check]
+    faulty: bool = False  # old code with a fault: a fix cannot be asked to show it passing
+
+
+def describe(side: Side, need: Need) -> str:
+    """Where a need is, and what did not happen there."""
+    mark = need.point.mark
+    layout, name = side.layout(mark.file), mark.file.rpartition("/")[2]
+    code = need.site.text if mark.kind < Kind.EVALUATED else layout.text[mark.start : mark.end]
+    never = str(need.point.taken).lower() if mark.kind is Kind.TEST else "reached"
+    code = " ".join(code.split())
+    short = code if len(code) <= 60 else f"{code[:57]}..."
+    return f"{name}:{layout.line_at(mark.start)} `{short}` is never {never}"
+
+
+def _shortfall(side: Side, demand: Demand, found: Reach, weak_ran: bool) -> Iterator[Shortfall]:
+    need = demand.need
+    if found.meets(need):
+        return
+    detail = describe(side, need)
+    if not found.meets(need, Under.ANY):
+        if (Point(need.site.marks[0]), Under.ANY) not in found.first_by:
+            lack, detail = Lack.UNRUN, detail * demand.of_user
+        else:
+            lack = Lack.ONE_WAY
+    elif need.under is Under.WEAK_MEMORY:
+        lack, detail = Lack.ONLY_IN_ORDER, f"{detail} under GenMC"
+        if not weak_ran:  # which is said once, of the whole review
+            return
+    elif need.under is Under.NO_ASSERTS:
+        lack, detail = Lack.IN_ASSERT, f"{detail} in a build without assertions"
+    else:
+        lack, detail = Lack.USERS, f"{detail} at the file's own sizes"
+    if demand.of_user and lack in (Lack.UNRUN, Lack.ONE_WAY):
+        lack = Lack.USERS
+    detail = f"{detail}{' in the old code' * demand.line.removed}." if detail else ""
+    reason = side.reason_unreached(need.point.mark.file, need.site.function, need.site.text)
+    yield Shortfall(demand.line, lack, " ".join(filter(None, [detail, reason])))
+
+
+def _of_side(
+    evidence: Evidence, lines: Iterable[Line], changed: Sequence[Line], hints: Hints, pool: Pool
+) -> Iterator[Shortfall]:
+    needs = Needs(evidence.side, changed)
+    found = [it for line in lines for it in needs.of(line)]
+    yield from (it for it in found if isinstance(it, Shortfall))
+    demands = [it for it in found if isinstance(it, Demand)]
+    if evidence.faulty:
+        demands = [it for it in demands if it.need.point.mark.kind is not Kind.TEST]
+        demands = [it for it in demands if not it.line.replaced]
+    wanted: Collection[Need] = {it.need for it in demands}
+    reached = reach.measure(
+        evidence.side, wanted, evidence.checks, hints, pool, not evidence.faulty
+    )
+    weak_ran = any(map(is_weak, evidence.checks))
+    missed = [s for it in demands for s in _shortfall(evidence.side, it, reached, weak_ran)]
+    yield from missed
+    if missed and reached.troubles:
+        yield Shortfall(missed[0].line, missed[0].lack, reached.troubles[0].splitlines()[0])
+
+
+def shortfalls(
+    changed: Sequence[Line], after: Evidence, before: Evidence, hints: Hints, pool: Pool
+) -> list[Shortfall]:
+    """A removed line is judged in the old code: only a check that ran it there can miss it now."""
+    added = [it for it in changed if not it.removed]
+    found = list(_of_side(after, added, changed, hints, pool))
+    short = {(it.line.file, it.line.number) for it in found}
+    removed = [it for it in changed if it.removed]
+    removed = [it for it in removed if not (it.replaced and (it.file, it.number) in short)]
+    built = [it for it in removed if it.file in before.side.compiled]
+    found += [Shortfall(it, Lack.UNRUN) for it in removed if it not in built and not it.replaced]
+    return [*found, *_of_side(before, built, changed, hints, pool)]
