@@ -31,6 +31,7 @@ def library(file: str, names: Names, count: int) -> str:
         lines.append(f"#define IN_FIRST_COPY(...) {'' if copy else '__VA_ARGS__'}")
         lines.append(f'#include "tree/{file}"')
         lines += [f"#undef {name}" for name in (*own, "IN_FIRST_COPY")]
+    lines.append('#include "postlude.h"')
     # GenMC wants every variable defined. The stepper's link shows that none of these is used.
     lines += [f"__typeof__({name}) {name};" for name in sorted(names.imported)]
     choices = [f"(me) == {copy} ? name##_copy{copy} __VA_ARGS__ : " for copy in range(1, count)]

@@ -4,12 +4,12 @@ import functools
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from lockproof.suite.loading import load_suite
 from lockproof.core.model import Check, Claim, Suite, checks_of, matches, require_matches
 from lockproof.suite import schema
 from lockproof.suite.claims import bugs_in, claims_in
+from lockproof.suite.loading import load_suite
 from lockproof.suite.target_schema import TargetFile, TreeFile
-from lockproof.system.paths import read_suite, suite_root
+from lockproof.system.paths import suite_root
 
 TARGETS = "harness/targets"
 
