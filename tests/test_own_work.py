@@ -9,8 +9,9 @@ import pytest
 from support import ROOT, assert_refused, lockproof, needs_genmc
 
 
-def test_the_tutorial_does_what_it_says(tmp_path):
-    page = (ROOT / "docs/tutorial.md").read_text()
+@pytest.mark.parametrize(("page", "least"), [("tutorial", 3), ("models", 2)])
+def test_the_tutorial_does_what_it_says(tmp_path, page, least):
+    page = (ROOT / f"docs/{page}.md").read_text()
     blocks = re.findall(r"(?:`(\S+)`:\n\n)?```(\w*)\n(.*?)```", page, re.DOTALL)
     commands = 0
     for name, language, text in blocks:
@@ -24,7 +25,7 @@ def test_the_tutorial_does_what_it_says(tmp_path):
             (tmp_path / name).write_text(text)
         else:
             assert " ".join(text.split()) in " ".join(done.stdout.split())
-    assert commands >= 3
+    assert commands >= least
 
 
 def test_a_set_bound_reaches_the_tool_and_leaves_out_checks_that_lack_it():

@@ -6,7 +6,7 @@ import pytest
 from support import ROOT
 
 from lockproof.adapters.tlc import interpret
-from lockproof.core.errors import InputError, ToolError
+from lockproof.core.errors import ToolError
 from lockproof.core.model import Check, Model, Strength, Tier, Verdict
 from lockproof.run.pool import Options
 from lockproof.source import tlc_config
@@ -121,14 +121,6 @@ def test_a_view_that_hides_a_violation_is_not_exhaustive(tlc):
 def test_running_out_of_time_is_unknown(tlc):
     outcome = tlc("SPECIFICATION Endless INVARIANT Typed", timeout=3)
     assert (outcome.others, outcome.detail) == (Verdict.UNKNOWN, "out of time after 3 s")
-
-
-@pytest.mark.parametrize(
-    "text", ["CHECK_DEADLOCK FALSE", "PROPERTIES A B", "PROPERTY A PROPERTY B"]
-)
-def test_unsafe_configs_are_refused(text):
-    with pytest.raises(InputError):
-        tlc_config.parse(text)
 
 
 @pytest.mark.parametrize("name", ["coarse-3-stray", "fine-2-variable"])

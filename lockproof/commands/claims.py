@@ -33,7 +33,8 @@ from lockproof.render import explain, json_report, text
 from lockproof.run import shards
 from lockproof.run.pool import Task, longest_first
 from lockproof.suite import records, settings
-from lockproof.suite.loading import load_suite
+from lockproof.suite.loading import load_suite, with_claimed
+from lockproof.suite.single_module import load_module
 from lockproof.system.paths import suite_root
 
 patterns_argument = click.argument("patterns", nargs=-1, metavar="[PATTERN]...")
@@ -45,8 +46,24 @@ set_option = click.option(
 )
 
 
-def _chosen(own: Path | None, patterns: tuple[str, ...], bounds: Sequence[str] = ()) -> Suite:
-    suite = load_suite(suite_root(), own)
+def _loaded(own: Path | None) -> Suite:
+    return with_claimed(load_suite(suite_root(), own))
+
+
+def _chosen(
+    own: Path | None,
+    patterns: tuple[str, ...],
+    bounds: Sequence[str] = (),
+    config: Path | None = None,
+) -> Suite:
+    """A pattern that ends in .tla is a module, whose config has the claims."""
+    modules = [Path(it) for it in patterns if it.endswith(".tla")]
+    patterns = tuple(it for it in patterns if not it.endswith(".tla"))
+    if len(modules) + bool(own) > 1:
+        raise InputError("give one .tla file or one --suite")
+    if config and not modules:
+        raise InputError("--config is for a module: lockproof check Spec.tla --config FILE")
+    suite = with_claimed(load_module(suite_root(), modules[0], config)) if modules else _loaded(own)
     claims = select_claims(suite, patterns)
     if bounds:
         return settings.apply(suite, claims, settings.parse(bounds))
@@ -70,7 +87,8 @@ def list_command(patterns: tuple[str, ...], own: Path | None) -> int:
 
 
 @click.command("check")
-@patterns_argument
+@click.argument("patterns", nargs=-1, metavar="[SPEC.tla] [PATTERN]...")
+@click.option("--config", type=PATH, metavar="FILE", help="SPEC.tla's config, if not SPEC.cfg.")
 @suite_option
 @set_option
 @click.option("--shard", metavar="K/N", help="Run one part of N, for `lockproof merge`.")
@@ -81,15 +99,18 @@ def check_command(
     run: Run,
     reports: Reports,
     patterns: tuple[str, ...],
+    config: Path | None,
     own: Path | None,
     bounds: tuple[str, ...],
     shard: str | None,
     record: bool,
 ) -> int:
-    """Decide the claims whose ids match."""
+    """Decide the claims whose ids match, or those in the config of SPEC.tla."""
     if record and bounds:
         raise InputError("--record is for the models as they are written, so not with --set")
-    suite = _chosen(own, patterns, bounds)
+    suite = _chosen(own, patterns, bounds, config)
+    if not suite.folders and (record or shard):
+        raise InputError("--record and --shard are for a suite, so not with a .tla file")
     checks = list(filter(run.pool.options.selects, checks_of(suite.claims)))
     number, of = _shard(shard or "1/1")
 
@@ -99,7 +120,7 @@ def check_command(
     outcomes = run.pool.run(longest_first(map(task, shards.share(checks, number, of))))
     elsewhere = dict.fromkeys((check.id for check in checks), shards.IN_ANOTHER)
     results = [judge(claim, elsewhere | outcomes) for claim in suite.claims]
-    counts = {} if bounds else records.state_counts(results)
+    counts = {} if bounds or not suite.folders else records.state_counts(results)
     changes = records.changed_counts(suite.folders, counts)
 
     def document() -> dict[str, object]:
@@ -163,7 +184,7 @@ def explain_command(
     claim_id: str, own: Path | None, in_c: bool, timeout: float | None, verbose: bool
 ) -> int:
     """Show a claim's statement, formula, bounds and counterexample."""
-    suite = load_suite(suite_root(), own)
+    suite = _loaded(own)
     claim, *others = select_claims(suite, (claim_id,))
     if others:
         raise InputError(f"{claim_id!r} matches {len(others) + 1} claims; name one")

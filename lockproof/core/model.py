@@ -123,6 +123,8 @@ class Check:
     properties: frozenset[str]
     bounds: Bounds
     seconds: int  # a rough guess at its cost, so that long checks start first
+    # Properties that each want a verdict, even if that takes more searches after a violation.
+    claimed: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)

@@ -24,8 +24,8 @@ class Violation:
 class Outcome:
     """One run of one check.
 
-    `others` is the verdict on every property that has no violation here. It is `holds` only if
-    the tool got to the end of its search.
+    `others` is the verdict on every property that has no violation here, and no verdict `apart`.
+    It is `holds` only if the tool got to the end of its search.
     """
 
     others: Verdict
@@ -38,6 +38,7 @@ class Outcome:
     run: Trace | None = None  # of the C, if it retraced a counterexample
     reached: frozenset[int] = frozenset()  # in code that was marked, the marks
     cached: bool = False
+    apart: Mapping[str, Verdict] = field(default_factory=dict)  # from searches of their own
 
     @staticmethod
     def stopped_by(*violations: Violation) -> "Outcome":
@@ -48,7 +49,14 @@ class Outcome:
         return next((v for v in self.violations if v.property == property_name), None)
 
     def verdict_on(self, property_name: str) -> Verdict:
-        return Verdict.REFUTED if self.violation_of(property_name) else self.others
+        if self.violation_of(property_name):
+            return Verdict.REFUTED
+        return self.apart.get(property_name, self.others)
+
+    @property
+    def unfinished(self) -> set[str]:
+        """The properties whose own searches met a limit or an error."""
+        return {name for name, verdict in self.apart.items() if verdict is not Verdict.HOLDS}
 
 
 NOT_SELECTED = Outcome(Verdict.NOT_RUN, detail="not selected")
@@ -59,6 +67,12 @@ class CheckResult:
     check: Check
     outcome: Outcome
     verdict: Verdict
+
+    @property
+    def unaccounted(self) -> bool:
+        """Whether the check went on past a failure that no claim is about."""
+        failed = {it.property for it in self.outcome.violations} | self.outcome.unfinished
+        return bool(self.check.claimed and failed - self.check.claimed)
 
 
 @dataclass(frozen=True)
@@ -97,6 +111,7 @@ def exit_status(differs: bool, checks: Sequence[CheckResult], strict: bool) -> i
     if differs:
         return EXIT_DIFFERS
     undecided = any(check.verdict in (Verdict.UNKNOWN, Verdict.ERROR) for check in checks)
+    undecided |= any(check.unaccounted for check in checks)
     nothing_ran = all(check.verdict is Verdict.NOT_RUN for check in checks)
     if undecided or nothing_ran or (strict and any(c.outcome.tool_missing for c in checks)):
         return EXIT_UNDECIDED

@@ -37,6 +37,7 @@ class Trace:
     steps: tuple[Step, ...]
     loop_start: int | None = None  # the steps from this index on repeat for ever
     start: tuple[tuple[str, str], ...] = ()  # of a spec: its shared state before the first step
+    plain: bool = False  # of a spec with no backends: each step is one of its actions
 
 
 def backend_name(number: int) -> str:

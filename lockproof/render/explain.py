@@ -36,7 +36,7 @@ def describe(suite: Suite, claim: Claim) -> Iterator[str]:
         for bug in suite.bugs
         if not bug.harmless
         and bug.property == claim.property
-        and any(check in claim.checks for check in bug.checks)
+        and any(check.id == own.id for check in bug.checks for own in claim.checks)
     ]
     if bugs:
         yield from ("", "Seeded bugs that these checks must catch (`lockproof mutate`)")

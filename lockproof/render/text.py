@@ -183,9 +183,14 @@ def troubles(results: Sequence[ClaimResult], replay_arguments: Sequence[str]) ->
         outcome = result.outcome
         unclaimed = [v for v in outcome.violations if (name, v.property) not in claimed]
         stopped_short = outcome.others in (Verdict.UNKNOWN, Verdict.ERROR)
-        if stopped_short and (unclaimed or not outcome.violations):
+        if stopped_short and (unclaimed or outcome.unfinished or not outcome.violations):
             yield from ("", f"{name}: {outcome.others}", textwrap.indent(outcome.detail, "  "))
         for violation in unclaimed:
+            if not stopped_short:
+                yield from (
+                    "",
+                    f"{name} violates {violation.property}, which is not among these claims",
+                )
             yield from counterexample(result.check, violation, replay_arguments)
 
 

@@ -69,7 +69,25 @@ def _rows(trace: Trace, by_function: bool) -> list[_Row]:
     return rows
 
 
+def _states(trace: Trace) -> list[str]:
+    """The first state whole, and then what each step changed."""
+    rows = [("start", [f"{name} = {value}" for name, value in trace.start])]
+    for step in trace.steps:
+        changes = [f"{it.name}: {it.before} -> {it.after}" for it in step.changes]
+        rows.append((f"{step.function} {step.where}", changes or ["nothing"]))
+    left = max(len(action) for action, _ in rows) + 2
+    lines = ["state  " + "action".ljust(left) + "what changed"]
+    for number, (action, changes) in enumerate(rows, 1):
+        if number - 2 == trace.loop_start:
+            lines.append("... from here on, for ever:")
+        starts = [f"{number:>5}  {action}"]
+        lines += [a.ljust(left + 7) + b for a, b in zip_longest(starts, changes, fillvalue="")]
+    return lines
+
+
 def table(trace: Trace, width: int, detailed: bool = False) -> list[str]:
+    if trace.plain:
+        return _states(trace)
     rows = _rows(trace, by_function=True)
     if len(rows) > MOST_ROWS * (3 if detailed else 1):
         rows = _rows(trace, by_function=False)

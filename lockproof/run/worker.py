@@ -45,7 +45,12 @@ def code_digest() -> str:
 def key_of(order: Order, tool: Tool) -> str:
     check = order.check
     asked = (check.id, check.tool, check.target, sorted(check.properties), order.sources)
-    parts = (code_digest(), tool.identity, repr((*asked, order.only, order.schedule)))
+    parts: tuple[str, ...] = (
+        code_digest(),
+        tool.identity,
+        repr((*asked, order.only, order.schedule)),
+    )
+    parts += (repr(sorted(check.claimed)),)
     return cache.digest(chain(parts, *sorted(order.files.items())))
 
 
@@ -100,7 +105,8 @@ class Worker:
             shutil.rmtree(folder, ignore_errors=True)
         # A limit or a failure may be the machine's doing, and so may a hang or a crash.
         found = {violation.property for violation in outcome.violations}
-        if (outcome.others is Verdict.HOLDS or found) and "NoCrash" not in found:
+        decided = (outcome.others is Verdict.HOLDS or found) and not outcome.unfinished
+        if decided and "NoCrash" not in found:
             cache.put("results", key, _OUTCOME.dump_json(outcome).decode())
         return outcome
 

@@ -7,6 +7,7 @@ from collections import deque
 # and sets are tuples.
 Value = str | dict[str, "Value"] | list["Value"] | tuple["Value", ...]
 
+_OPENING, _CLOSING = ("<<", "{", "[", "("), (">>", "}", "]", ")")
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|<<|>>|\|->|:>|@@|/\\|-?\d+\.\.-?\d+|-?\w+|\S')
 
 
@@ -23,6 +24,34 @@ def parse_state(text: str) -> dict[str, Value]:
     except IndexError:
         raise ValueError("a TLC state ends early") from None
     return state
+
+
+def variables_in(state: str) -> dict[str, str]:
+    """Each one's value as it is printed, on one line."""
+    found = re.findall(r"(?ms)^(?:/\\ )?(\w+) = (.*?)(?=^/\\ \w+ = |\Z)", state)
+    return {name: re.sub(r"\s*\n\s*", " ", value).strip() for name, value in found}
+
+
+def parts_of(value: str) -> dict[str, str]:
+    """What a record, function or sequence has at each `.field` or `[key]`, as it is printed."""
+    tokens = list(_TOKEN.finditer(value))
+    if len(tokens) < 3 or tokens[0][0] not in _OPENING or tokens[0][0] == "{":
+        return {}
+    parts: dict[str, str] = {}
+    depth, start, key = 0, tokens[0].end(), ""
+    for token in tokens:
+        depth += (token[0] in _OPENING) - (token[0] in _CLOSING)
+        if depth == 0 and token is not tokens[-1]:
+            return {}
+        if depth == 0 or (depth == 1 and token[0] in ("|->", ":>", ",", "@@")):
+            text, start = value[start : token.start()].strip(), token.end()
+            if token[0] in ("|->", ":>"):
+                key = f".{text}" if token[0] == "|->" else f"[{text}]"
+            elif key or tokens[0][0] == "<<":
+                parts[key or f"[{len(parts) + 1}]"] = text
+            else:
+                return {}
+    return parts
 
 
 def _expect(tokens: deque[str], wanted: str) -> None:

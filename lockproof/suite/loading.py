@@ -1,10 +1,11 @@
 """Finds the protocols of lockproof's own suite, and of a user's."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from lockproof.core.errors import InputError
-from lockproof.core.model import Files, Suite
+from lockproof.core.model import Files, Suite, checks_of
 from lockproof.source.tla_modules import with_users
 from lockproof.suite import schema
 from lockproof.suite.claims import bugs_in, protocols_in
@@ -22,6 +23,20 @@ def load_suite(root: Path, own: Path | None = None) -> Suite:
     files, claims = protocols_in(files, folders)
     paths = [path for it in roots for path in sorted(it.glob("specs/*/bugs.toml"))]
     return Suite(folders, files, claims, tuple(b for path in paths for b in bugs_in(path, claims)))
+
+
+def with_claimed(suite: Suite) -> Suite:
+    """Tells each TLC check which of its properties the claims are about."""
+    claimed: dict[str, set[str]] = {}
+    for claim in suite.claims:
+        for check in claim.checks:
+            claimed.setdefault(check.id, set()).add(claim.property)
+    checks = {
+        it.id: replace(it, claimed=frozenset(claimed[it.id])) if it.tool == "tlc" else it
+        for it in checks_of(suite.claims)
+    }
+    claims = (replace(it, checks=tuple(checks[c.id] for c in it.checks)) for it in suite.claims)
+    return replace(suite, claims=tuple(claims))
 
 
 def _own_folders(root: Path, own: Path) -> dict[str, Path]:

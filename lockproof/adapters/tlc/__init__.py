@@ -2,53 +2,45 @@
 
 import functools
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
 from lockproof.adapters.job import CHECK_MEMORY, Job
-from lockproof.adapters.tlc import cuts, tlc_trace
-from lockproof.core.errors import LimitError, ToolError
+from lockproof.adapters.tlc import cuts, output, properties
+from lockproof.adapters.tlc.output import interpret as interpret
+from lockproof.adapters.tlc.output import states_in as states_in
+from lockproof.core.errors import ToolError
 from lockproof.core.model import Mirror, Model, Strength, Verdict
-from lockproof.core.results import Outcome, Violation
-from lockproof.source import tla_values, tlc_config
+from lockproof.core.results import Outcome
+from lockproof.source import tlc_config
 from lockproof.source.tla_modules import USERS, Modules
 from lockproof.system import class_archive
 from lockproof.system.paths import read_suite, read_text, write_files
 from lockproof.system.process import Completed
 
-# Codes of the messages that TLC prints under -tool.
-OUT_OF_MEMORY = {1001, 1002, 1003}
-INVARIANT_VIOLATED = {2107, 2110}
-PROPERTY_VIOLATED = {2108, 2112, 2116}
-DEADLOCK = 2114
-BACK_TO_STATE = 2122
-SUCCESS = 2193
-STATISTICS = 2199
-LIVENESS_ON = 2212
-STATE = {2216, 2217}
-STUTTERING = 2218
-
-ERROR_SEVERITY = 1
-# 1 is for a liveness violation that a long search finds before its end.
-VIOLATION_EXITS = (1, 11, 12, 13)
+CONFIG = "checked.cfg"
 TEMPORAL_LEVEL = "3"
-
-_MESSAGE = re.compile(r"@!@!@STARTMSG (\d+):(\d) @!@!@\n(.*?)\n?@!@!@ENDMSG \1 @!@!@", re.DOTALL)
-_STATISTICS = re.compile(r"([\d,]+) distinct states found, ([\d,]+) states left")
 
 
 def run(job: Job) -> Outcome:
     model = job.check.target
     assert isinstance(model, Model)
     config = tlc_config.read(job.root / model.config)
-    return search(job, model, config.narrowed_to(job.only) if job.only else config)
+    if job.only:
+        return search(job, model, config.narrowed_to(job.only))
+    return properties.decide(config, job.check.claimed, functools.partial(search, job, model))
 
 
 def search(job: Job, model: Model, config: tlc_config.Config, *flags: str) -> Outcome:
     lines = functools.cache(functools.partial(line_of, job, model))
-    outcome = interpret(execute(job, model, config, *flags), config, model.show, lines)
+    done = execute(job, model, config, *flags)
+    outcome = interpret(done, config, model.show, lines)
+    # TLC looks for cycles only if the property is temporal, and asking SANY takes a second more.
+    if not output.looked_for_cycles(done):
+        for name in config.properties:
+            if outcome.others is Verdict.HOLDS or outcome.violation_of(name):
+                _require_temporal(job, model, name)
     if outcome.others is not Verdict.HOLDS or model.module.is_absolute():
         return outcome
     if found := "; ".join(cuts.of(_modules(job, model), model.module, config)):
@@ -57,12 +49,12 @@ def search(job: Job, model: Model, config: tlc_config.Config, *flags: str) -> Ou
 
 
 def execute(job: Job, model: Model, config: tlc_config.Config, *flags: str) -> Completed:
-    write_files(job.root, {**_modules(job, model).side_by_side(), model.config.name: config.text()})
+    write_files(job.root, {**_modules(job, model).side_by_side(), CONFIG: _text_for_tlc(config)})
 
     # With several workers this TLC can miss a liveness violation (tlaplus issue 971).
     workers = 1 if config.properties else job.cores
     java, *classpath = job.tool.command
-    done = job.shell.run(
+    return job.shell.run(
         [
             java,
             *class_archive.flags(job.tool),
@@ -77,20 +69,16 @@ def execute(job: Job, model: Model, config: tlc_config.Config, *flags: str) -> C
             f"-Djava.io.tmpdir={job.shell.folder}",
             *classpath,
             *("tlc2.TLC", "-tool", "-workers", str(workers), "-checkpoint", "0"),
-            *(*flags, "-config", model.config.name, model.module.name),
+            *(*flags, "-config", CONFIG, model.module.name),
         ]
     )
-    # TLC looks for cycles only if the property is temporal, and asking SANY takes a second more.
-    if f"STARTMSG {LIVENESS_ON}:" not in done.output:
-        for name in config.properties:
-            _require_temporal(job, model, name)
-    return done
 
 
-def states_in(done: Completed) -> list[str]:
-    """A counterexample's states, as TLA+."""
-    found = _MESSAGE.findall(done.output)
-    return [text.partition("\n")[2] for code, _, text in found if int(code) in STATE]
+def _text_for_tlc(config: tlc_config.Config) -> str:
+    """TLC stops reading a config, in silence, at a string that it cannot take. The behavior comes
+    last, so that it then finds no states. An ALIAS only changes how states are printed."""
+    kept = [it for it in config.sections.items() if it[0] not in ("ALIAS", "POSTCONDITION")]
+    return tlc_config.Config(dict(sorted(kept, key=lambda it: it[0] in tlc_config.BEHAVIOR))).text()
 
 
 def _modules(job: Job, model: Model) -> Modules:
@@ -128,7 +116,8 @@ def parse(job: Job, model: Model) -> ElementTree.Element:
     try:
         return ElementTree.fromstring(done.output)
     except ElementTree.ParseError as error:
-        raise ToolError(f"{model.module} does not parse:\n{done.tail(30)}") from error
+        cause = output.parsing_cause(done.output + done.errors)
+        raise ToolError(f"{model.module} does not parse:\n{cause}") from error
 
 
 def _require_temporal(job: Job, model: Model, name: str) -> None:
@@ -137,60 +126,3 @@ def _require_temporal(job: Job, model: Model, name: str) -> None:
     levels = {d.findtext("level") for d in definitions if d.findtext("uniquename") == name}
     if levels != {TEMPORAL_LEVEL}:
         raise ToolError(f"PROPERTY {name} is not a temporal formula; list it under INVARIANT")
-
-
-def interpret(
-    done: Completed,
-    config: tlc_config.Config,
-    shown: tuple[str, ...],
-    lines: Callable[[str], str] = lambda pc: "",
-) -> Outcome:
-    found = [(int(code), int(level), text) for code, level, text in _MESSAGE.findall(done.output)]
-    messages = [(code, text) for code, _, text in found]
-    codes = {code for code, _ in messages}
-    if codes & OUT_OF_MEMORY or "OutOfMemoryError" in done.output + done.errors:
-        raise LimitError("out of memory")
-    if LIVENESS_ON in codes and config.reduced:
-        raise ToolError("liveness is unsound under SYMMETRY, VIEW or a constraint")
-
-    violated = _violated(messages, config)
-    if violated and done.status in VIOLATION_EXITS:
-        return Outcome.stopped_by(_violation(violated, messages, shown, lines))
-
-    errors = [text for _, level, text in found if level == ERROR_SEVERITY]
-    totals = [_STATISTICS.search(text) for code, text in messages if code == STATISTICS]
-    if errors or done.status != 0 or SUCCESS not in codes or not totals or not totals[-1]:
-        raise ToolError(f"TLC exited with {done.status}: {errors[0] if errors else done.tail()}")
-    states, left = (int(number.replace(",", "")) for number in totals[-1].groups())
-    if states == 0 or left != 0:
-        raise ToolError(f"TLC found {states} states and left {left} unexplored")
-    strength = Strength.BOUNDED if config.constrained else Strength.EXHAUSTIVE
-    return Outcome(Verdict.HOLDS, strength=strength, explored={"states": states})
-
-
-def _violated(messages: list[tuple[int, str]], config: tlc_config.Config) -> str | None:
-    for code, text in messages:
-        if code in INVARIANT_VIOLATED and (name := re.match(r"Invariant (\w+) is", text)):
-            return name[1]
-        if code in PROPERTY_VIOLATED:
-            return config.properties[0]
-        if code == DEADLOCK:
-            return "NoDeadlock"
-    return None
-
-
-def _violation(
-    name: str, messages: list[tuple[int, str]], shown: tuple[str, ...], lines: Callable[[str], str]
-) -> Violation:
-    states = []
-    back_to = None
-    message = "see the last step"
-    for code, text in messages:
-        if code in STATE:
-            states.append(tla_values.parse_state(text.partition("\n")[2]))
-        elif code == BACK_TO_STATE:
-            back_to = int(re.findall(r"\d+", text)[0]) - 1
-            message = "the loop can repeat for ever"
-        elif code == STUTTERING:
-            message = "after the last step, nothing has to happen"
-    return Violation(name, message, tlc_trace.build(states, shown, back_to, lines))

@@ -25,7 +25,8 @@ def of(modules: Modules, root: Path, config: Config) -> Iterator[str]:
         if not _interchangeable(scope, everything, symmetry, config):
             yield f"the model may tell apart the values that SYMMETRY {symmetry} swaps"
     constants = tla_source.declared(scope, "CONSTANT")
-    for name, value, _ in config.assignments():
+    for assigned, value, _ in config.assignments():
+        name = assigned.partition(" (")[0]
         bodies = tla_source.bodies(everything if value.startswith("[") else scope, name)
         # `None == CHOOSE x : x \notin S` cannot be evaluated, and is always given a model value.
         fresh = re.fullmatch(r"(\[.*\] )?(?!TRUE|FALSE)[^\W\d]\w*", value) and all(

@@ -4,6 +4,7 @@ A spec keeps each backend's private state in `local[b]`, with `pc` naming its ne
 "function" or "function: operation", and `call` and `mode` naming the public call under way.
 """
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
@@ -12,6 +13,12 @@ from lockproof.core.trace import Change, Step, Trace
 from lockproof.source.tla_values import Value, show
 
 State = Mapping[str, Value]
+
+
+def has_backends(printed: str) -> bool:
+    """Whether a state, as TLC prints it, is of such a spec."""
+    local = re.search(r"(?ms)^(?:/\\ )?local = (\(.*?)(?=^/\\ |\Z)", printed)
+    return bool(local and re.search(r'\bpc \|-> "', local[1]))
 
 
 def build(
