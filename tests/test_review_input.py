@@ -1,34 +1,22 @@
-"""Every form in which a patch or a tree can come. Nothing here is compiled."""
+"""The usual forms of a patch or a tree, on real files. Nothing here is compiled."""
 
 import gzip
-import os
 import re
 import shutil
-import subprocess
 import time
-from email.message import EmailMessage
 
 import pytest
+from inputs import mail, result, run
 from patching import LOST_WAKEUP, diff_of, edited
 from support import LWLOCK_C, SINVALADT_C, assert_refused, lockproof, snapshot
 
 from lockproof.core.errors import InputError
-from lockproof.patching.request import Request
 
 LONG_LINE = "if (check_waiters && mode == LW_SHARED && oldstate != 0 && lock != NULL && mode != 7)"
 EDITS = {
     LWLOCK_C: [(LOST_WAKEUP[0], LONG_LINE), ("MAX_SIMUL_LWLOCKS\t200", "MAX_SIMUL_LWLOCKS\t300")],
     SINVALADT_C: [("#define WRITE_QUANTUM 64", "#define WRITE_QUANTUM 32")],
 }
-
-
-def run(*command, cwd):
-    identity = ["-c", "user.name=t", "-c", "user.email=t@example.invalid"]
-    command = ["git", *identity, *command[1:]] if command[0] == "git" else command
-    env = {**os.environ, "GIT_CONFIG_GLOBAL": os.devnull}
-    done = subprocess.run(command, cwd=cwd, capture_output=True, env=env, check=False)
-    assert done.returncode == (command[0] == "diff"), done.stderr
-    return done.stdout
 
 
 def edit(tree, name):
@@ -53,15 +41,6 @@ def trees(postgres, tmp_path_factory):
     return folder
 
 
-def result(tree, scratch, *patches, base=None):
-    paths = []
-    for number, patch in enumerate(patches):
-        paths.append(scratch / f"input {number}" if isinstance(patch, bytes) else patch)
-        if isinstance(patch, bytes):
-            paths[-1].write_bytes(patch)
-    return Request(tree, tuple(paths), base).trees(scratch)
-
-
 def git_diff(trees, *options):
     return run("git", "diff", *options, "HEAD~2", cwd=trees / "new")
 
@@ -72,15 +51,6 @@ def series(trees):
 
 def plain(trees, option, old="old", new="new"):
     return run("diff", "-r", "-x", ".git", option, old, new, cwd=trees)
-
-
-def mail(body, *attachments, encoding="8bit"):
-    message = EmailMessage()
-    message["From"], message["Subject"] = "t@example.invalid", "A patch"
-    message.set_content(body.decode(), cte=encoding)
-    for name, data in attachments:
-        message.add_attachment(data, "application", "octet-stream", filename=name)
-    return bytes(message)
 
 
 def flowed(trees):
@@ -187,7 +157,7 @@ BAD = {
     "in part": (lambda trees: spoilt(git_diff(trees)), "sinvaladt.c: patch does not apply"),
     "context, in part": (lambda trees: spoilt(plain(trees, "-c")), "FAILED"),
     "second of a series": (lambda trees: spoilt(series(trees)), "mail 2 does not apply"),
-    "twice": (lambda trees: series(trees) * 2, "already applied"),
+    "twice": (lambda trees: git_diff(trees) * 2, "does not apply"),
     "context, twice": (lambda trees: (b"From t\n" + mail(plain(trees, "-c"))) * 2, "already"),
     "cut short": (lambda trees: git_diff(trees)[:700], "corrupt patch"),
     "hunk runs on": (lambda trees: git_diff(trees) + b"+lost\n", "runs on past its length"),

@@ -1,22 +1,78 @@
-"""Reads as much of a diff's text as is needed to hand it safely to git or patch."""
+"""Finds where hunks begin and end, to see what git and patch would pass over in silence."""
 
 import re
-from pathlib import PurePosixPath
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
 
 from lockproof.core.errors import InputError
-from lockproof.patching.tree import Tree
+from lockproof.patching.notes import listed
 
 _LINE_STARTS = (b" ", b"\t", b"+", b"-", b"\\", b"@@ ", b"diff ", b"Index: ", b"Only in ")
-_HUNK = re.compile(rb"@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@")
-_PAIR = re.compile(
-    r"^(?:--- (.*)\n\+\+\+ (.*)\n@@ |\*\*\* (.*)\n--- (.*)\n\*{15}|diff --git (\S+) (\S+)$)",
-    re.MULTILINE,
+_HUNK = re.compile(rb"@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@")
+_CONTEXT_HALF = re.compile(rb"--- (\d{1,9})(?:,(\d{1,9}))? ----")
+_HEADING = rb"@@+ -\d+(?:,\d+)? [-+]\d+|\*\*\* \d+(?:,\d+)? \*\*\*\*|diff --git "
+_NORMAL = rb"\d+(?:,\d+)?[acd]\d+(?:,\d+)?\n[<>]"
+_DIFF = re.compile(
+    rb"(?m)^(?:(?:[ \t]|\xc2\xa0|\x1b\[[\d;]*m)*(?:%s)|@@ -\d|diff --c|--- .*\n\+\+\+ |%s"
+    rb"|Binary files .* differ$)" % (_HEADING, _NORMAL)
 )
-_DATE = re.compile(r"\t.*| +(?:\d{4}-\d\d-\d\d|\w{3} \w{3} +\d+|\d+ \w{3} \d{4}) .*")
+_UNREAD = {
+    rb"\x1b\[[\d;]*m(?:%s)" % _HEADING: "it is in colour: make it again with --color=never",
+    rb"@@@+ -\d|diff --c(?:c|ombined) ": "it is the combined diff of a merge",
+    _NORMAL: "it is in diff's default format, with no context: make it again with diff -u",
+    rb"(?:[ \t]|\xc2\xa0)+(?:%s)" % _HEADING: "it holds a diff that is indented",
+    rb"@@ -\d|\*\*\* \d+(?:,\d+)? \*\*\*\*": "corrupt patch: a stray hunk heading",
+}
+_LACKING = re.compile(
+    rb"Only in .*: .*|(?:Binary files|Files?|Symbolic links) .* (differ|while .*)"
+)
+_CHANGE = re.compile(rb"\+|! |-(?!-+( |$))")
+_CODE = re.compile(rb"[-+!](?:\t| {3}| ?#\w|.*[;{}]$)")
+_ABSENT = re.compile(rb"/dev/null|.*\s(?:1970-01-01|1969-12-31|Thu Jan  1 [\d:]+ 1970)")
+_SUMMARY = re.compile(rb" (\d{1,9}) files? changed(?:, (\d{1,9}) ins[^,]*)?(?:, (\d{1,9}) del.*)?")
 
 
-def is_context(diff: bytes) -> bool:
-    return re.search(rb"(?m)^\*{15}.*\n(?:.*\n)?\*\*\* \d", diff) is not None
+@dataclass
+class File:
+    """One file's part of a diff."""
+
+    start: int  # its first line
+    names: tuple[bytes, ...] = ()  # as its two heading lines give them
+    is_context: bool = False  # in the format of `diff -c`
+    is_new: bool = False
+    is_deleted: bool = False
+    blobs: tuple[str, ...] = ()  # git's abbreviated hashes of it, before and after
+    hunks: int = 0
+    changed_lines: int = 0
+    growth: int = 0
+    bare: list[int] = field(default_factory=list)  # the numbers of its hunks that have no context
+    is_blind: bool = False  # one of those only inserts, so that it would fit anywhere
+
+
+@dataclass(frozen=True)
+class Section:
+    """A stretch that one tool can apply."""
+
+    text: bytes
+    files: list[File]
+
+    @property
+    def is_context(self) -> bool:
+        return self.files[0].is_context
+
+
+def has_diff(text: bytes) -> bool:
+    """Even one that is damaged, or in a form that will be refused."""
+    return _DIFF.search(text) is not None
+
+
+def quotes_diff(text: bytes) -> bool:
+    return re.search(rb"(?m)^ *[>|][>| \t]*(?:%s)" % _HEADING, text) is not None
+
+
+def headings(text: bytes) -> set[bytes]:
+    return set(re.findall(_HEADING + b"|" + _NORMAL, text))
 
 
 def unwrap(diff: bytes) -> bytes:
@@ -25,7 +81,8 @@ def unwrap(diff: bytes) -> bytes:
     The rest of a line is known by not starting as a diff's line must. So a sound patch is left
     as it is, and a break that this misses leaves a hunk of the wrong length, which is refused.
     """
-    starts = (*_LINE_STARTS, b"! ", b"***") if is_context(diff) else _LINE_STARTS
+    is_context = re.search(rb"(?m)^\*{15}.*\n(?:.*\n)?\*\*\* \d", diff)
+    starts = (*_LINE_STARTS, b"! ", b"***") if is_context else _LINE_STARTS
     lines: list[bytes] = []
     in_diff = False
     for line in diff.split(b"\n"):
@@ -38,62 +95,169 @@ def unwrap(diff: bytes) -> bytes:
     return b"\n".join(lines)
 
 
-def require_whole_hunks(diff: bytes) -> None:
-    """git drops in silence what follows a last hunk that is longer than its heading says."""
-    old = new = 0
-    just_ended = False
-    for line in diff.split(b"\n"):
-        if old > 0 or new > 0:
-            old -= line[:1] not in (b"+", b"\\")
-            new -= line[:1] not in (b"-", b"\\")
-            just_ended = True
-        elif heading := _HUNK.match(line):
-            old, new = (int(count or 1) for count in heading.groups())
-        elif just_ended and re.match(rb"\+|-(?!-+( |$))", line):
-            raise InputError(f"a hunk runs on past its length, at {line.decode(errors='replace')}")
+def sections(text: bytes, name: str, notes: list[str]) -> Iterator[Section]:
+    scan = _Scan(text.removesuffix(b"\n").split(b"\n"))
+    notes += scan.remarks(name)
+    groups = [list(files) for _, files in groupby(scan.files, lambda it: it.is_context)]
+    if not groups:
+        raise InputError("it has no hunk that can be read")
+    starts = [0, *(files[0].start for files in groups[1:]), len(scan.lines)]
+    for files, start, end in zip(groups, starts, starts[1:], strict=False):
+        yield Section(b"".join(line + b"\n" for line in scan.lines[start:end]), files)
+
+
+def _shown(line: bytes) -> str:
+    return " ".join(line.decode(errors="replace").split())[:80]
+
+
+class _Scan:
+    def __init__(self, lines: list[bytes]) -> None:
+        self.lines = lines
+        self.files: list[File] = []
+        self._at = 0
+        self._in_header = False  # of git's, which the two lines with the names may follow
+        self._past_hunk = False  # and not yet at a signature
+        self._in_interdiff = False
+        self._strays: list[bytes] = []
+        self._lacking: list[bytes] = []
+        self._promised: list[tuple[int, int]] = []  # files and lines, by each summary
+        while self._at < len(lines):
+            if not (self._header() or self._hunk()):
+                self._prose()
+
+    def _line(self, ahead: int = 0) -> bytes:
+        return self.lines[self._at + ahead] if self._at + ahead < len(self.lines) else b""
+
+    def _header(self) -> bool:
+        line, second = self._line(), self._line(1)
+        is_context = line[:4] == b"*** " and second[:4] == b"--- " and self._line(2)[:9] == b"*" * 9
+        if line.startswith(b"diff --git "):
+            self.files.append(File(self._at))
+            self._in_header, self._past_hunk, self._in_interdiff = True, False, False
+        elif is_context or (line[:4] == b"--- " and second[:4] == b"+++ "):
+            if not self._in_header:
+                self.files.append(File(self._at))
+            file = self.files[-1]
+            file.names, file.is_context = (line[4:], second[4:]), is_context
+            file.is_new, file.is_deleted = (bool(_ABSENT.match(it)) for it in file.names)
+            self._in_header = self._past_hunk = self._in_interdiff = False
+            self._at += 1
+        elif self._in_header and (blobs := re.match(rb"index (\w+)\.\.(\w+)", line)):
+            self.files[-1].blobs = tuple(it.decode() for it in blobs.groups())
+        elif self._in_header and re.match(rb"(new|old|deleted|rename|copy|\w*similarity) ", line):
+            self.files[-1].is_new |= line.startswith(b"new file")
         else:
-            just_ended &= line.startswith((b" ", b"\\"))
+            self._in_header = False
+            return False
+        self._at += 1
+        return True
 
+    def _hunk(self) -> bool:
+        if not self.files or not self.files[-1].names:
+            return False
+        file = self.files[-1]
+        if file.is_context and self._line().startswith(b"*" * 15):
+            marks = self._context_hunk()
+        elif not file.is_context and (heading := _HUNK.match(self._line())):
+            marks = self._unified_hunk(heading, file)
+        else:
+            return False
+        file.hunks += 1
+        file.changed_lines += sum(mark in b"+-!" for mark in marks)
+        if b" " not in marks and not (file.is_new or file.is_deleted):
+            file.bare.append(file.hunks)
+            file.is_blind |= set(marks) == {b"+"}
+        self._past_hunk = True
+        self._require_end(marks)
+        return True
 
-def _stripped(name: str, levels: int, folder: str) -> str:
-    return str(PurePosixPath(folder, *re.split("/+", name)[levels:]))
+    def _marks(self) -> Iterator[bytes]:
+        """How each further line starts. A mailer may strip the space from an empty one."""
+        while self._at < len(self.lines):
+            self._at += 1
+            if (mark := self.lines[self._at - 1][:1]) != b"\\":
+                yield mark.strip() or b" "
+        raise InputError("corrupt patch: it ends in the middle of a hunk")
 
+    def _unified_hunk(self, heading: re.Match[bytes], file: File) -> list[bytes]:
+        old_start, old, new_start, new = (int(it or 1) for it in heading.groups())
+        # A side with no lines gives the number of the line before, yet git starts to look there.
+        old_start, new_start = old_start + (not old), new_start + (not new)
+        if not (old and new) and min(old_start, new_start) > 1:
+            self.lines[self._at] = b"@@ -%d,%d +%d,%d @@" % (old_start, old, new_start, new)
+        agree = old_start + file.growth == new_start  # git goes by the second alone
+        file.growth += new - old
+        self._at += 1
+        marks, following = [], self._marks()
+        while old > 0 or new > 0:
+            marks.append(mark := next(following))
+            old, new = old - (mark != b"+"), new - (mark != b"-")
+            if mark not in b" +-" or min(old, new) < 0:
+                raise InputError(f"corrupt patch at line {self._at}: {_shown(self._line(-1))}")
+        if b" " not in marks and not agree:
+            raise InputError(f"{_shown(heading[0])} has no context, and its numbers disagree")
+        return marks
 
-def _leaves(name: str) -> bool:
-    return name.startswith("/") or ".." in name.split("/")
+    def _context_hunk(self) -> list[bytes]:
+        self._at += 2
+        marks, following = [], self._marks()
+        while not (half := _CONTEXT_HALF.match(self._line())):
+            marks.append(next(following))
+        self._at += 1
+        if not marks or b"!" in marks or self._second_half_is_given(half):
+            count = int(half[2] or half[1]) - int(half[1]) + 1
+            marks += [next(following) for _ in range(count)]
+        return marks
 
+    def _second_half_is_given(self, half: re.Match[bytes]) -> bool:
+        """It is left out if it adds nothing."""
+        ahead = range(min(int(half[2] or half[1]) - int(half[1]) + 1, len(self.lines)))
+        first = next((it for it in map(self._line, ahead) if it[:2].strip()), b"")
+        return first.startswith(b"+")
 
-def place(diff: str, tree: Tree) -> tuple[int, str, set[str]]:
-    """The levels to strip from its names, the folder to apply it in, and the files it names."""
-    pairs = [
-        [_DATE.sub("", name).strip('"') for name in match.groups() if name is not None]
-        for match in _PAIR.finditer(diff)
-    ]
-    pairs = [[name for name in pair if name != "/dev/null"] for pair in pairs]
-    moved = re.findall(r"(?m)^(?:rename|copy) (?:from|to) (.*)", diff)
+    def _require_end(self, marks: list[bytes]) -> None:
+        """The tools take for prose whatever follows the lines that a hunk's heading counts."""
+        ahead = 0
+        while self._line(ahead).startswith((b" ", b"\t", b"\\")):
+            ahead += 1
+        if _CHANGE.match(self._line(ahead)):
+            raise InputError(f"a hunk runs on past its length, at {_shown(self._line(ahead))}")
+        known = rb"$|[-\\]|@@ |\*\*\*|diff |Index: |===|___|```|From |commit |Common sub"
+        line = self._line()
+        if marks[-1:] == [b"+"] and not (re.match(known, line) or _LACKING.fullmatch(line)):
+            raise InputError(
+                f"a hunk's last line may be wrapped, as it is followed by {_shown(line)}"
+            )
 
-    def exists(name: str) -> bool:
-        return tree.read(name) is not None
+    def _prose(self) -> None:
+        line = self._line()
+        self._in_interdiff |= line.startswith((b"Interdiff", b"Range-diff"))
+        self._past_hunk &= line != b"-- " and not line.startswith((b"From ", b"commit "))
+        for pattern, cause in _UNREAD.items():
+            if re.match(pattern, line + b"\n" + self._line(1)) and not self._in_interdiff:
+                raise InputError(f"{cause} (line {self._at + 1})")
+        if self._past_hunk and _CODE.match(line) and not re.match(rb"- \w", line):  # a list item
+            raise InputError(f"a changed line is outside every hunk: {_shown(line)}")
+        if _CODE.match(line) or (self._past_hunk and _CHANGE.match(line)):
+            self._strays.append(line)
+        elif _LACKING.fullmatch(line):
+            self._lacking.append(line)
+        elif summary := _SUMMARY.fullmatch(line):
+            files, added, removed = (int(it or 0) for it in summary.groups())
+            self._promised.append((files, added + removed))
+        self._at += 1
 
-    def fits(way: tuple[int, str]) -> int:
-        inside = ([_stripped(name, *way) for name in pair] for pair in pairs)
-        return sum(any(not _leaves(it) and exists(it) for it in pair) for pair in inside)
-
-    way = max(((levels, "") for levels in (1, 0, *range(2, 10))), key=fits)
-    if not fits(way):  # it may have been made inside a folder of the tree
-        ways = [(levels, folder) for folder in sorted(tree.folders()) for levels in (0, 1)]
-        fitting = {it[1]: it for it in ways if pairs and fits(it) == len(pairs)}
-        if len(fitting) > 1:
-            raise InputError(f"its files are in several folders: {', '.join(list(fitting)[:3])}")
-        way = next(iter(fitting.values()), way)
-    names = set(moved)
-    for pair in pairs:
-        own = [_stripped(name, *way) for name in pair]
-        # A name such as ../old/src/x.c or /home/me/pg/src/x.c will do, if it ends in the tree's.
-        known = any(it.count("/") > 1 and not _leaves(it) and exists(it) for it in own)
-        if (outside := next(filter(_leaves, pair), None)) and (not known or way[1]):
-            raise InputError(f"it names {outside}, which is outside the tree")
-        names.update(own)
-    if outside := next(filter(_leaves, sorted(names)), None):
-        raise InputError(f"it names {outside}, which is outside the tree")
-    return *way, names
+    def remarks(self, name: str) -> Iterator[str]:
+        if self._strays:
+            first = _shown(self._strays[0])
+            yield f"Lines of {name} that are in no hunk were taken for prose, such as '{first}'."
+        if self._lacking:
+            # Such a line gives the folder that was compared, which may be a local path.
+            ends = (re.split(rb"/|: ", it.removesuffix(b" differ"))[-1] for it in self._lacking)
+            files = list(map(_shown, ends))
+            yield f"The diff in {name} names files whose changes it does not hold: {listed(files)}."
+        files_held, lines_held = len(self.files), sum(it.changed_lines for it in self.files)
+        if any(files > files_held or lines > lines_held for files, lines in self._promised):
+            if not {b"-- ", b"--"} & set(self.lines[self.files[-1].start if self.files else 0 :]):
+                raise InputError("it seems cut short: its summary counts more changes than it has")
+            yield f"The summary in {name} counts more changes than its diff has."

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lockproof.core.errors import InputError
-from lockproof.patching import branch, mail, patches
+from lockproof.patching import branch, patches, versions
+from lockproof.patching.reader import Reader
 from lockproof.patching.tree import Tree, open_tree
 from lockproof.system import cache
 from lockproof.system.paths import cache_folder
@@ -39,27 +40,28 @@ class Request:
             return Shell(Path(tempfile.mkdtemp(dir=scratch, prefix=f"{name}-")), SECONDS, echo)
 
         tree = after = open_tree(self.source)
-        reader = mail.Reader(scratch)
-        paths: list[Path] = []
-        for path, diffs in [(path, list(reader.diffs(path))) for path in self.patches]:
-            for diff in diffs:
-                after = patches.apply(after, diff, shell("patch"))
-            paths += [path.absolute()] if path.is_file() or path.is_dir() else map(_kept, diffs)
+        notes: list[str] = []
+        reader = Reader(notes)
+        diffs = [diff for path in self.patches for diff in reader.diffs(path)]
+        notes += versions.remarks(diffs)
+        for diff in diffs:
+            after = patches.apply(after, diff, shell("patch"), notes)
+        piped = reader.piped
+        paths = [_kept(piped[it]) if it in piped else it.absolute() for it in self.patches]
         before = tree if self.patches else None
         if self.base is not None:
             before = branch.at_base(tree, self.base, shell("base"))
         racy = [word for field in self.racy_fields for word in ("--racy", field)]
-        trees = Trees(
-            before, after, ("--postgres", *map(str, [self.source.absolute(), *paths]), *racy)
-        )
+        arguments = ("--postgres", *map(str, [self.source.absolute(), *paths]), *racy)
+        trees = Trees(before, after, arguments, tuple(dict.fromkeys(notes)))
         if before and not trees.touched:
             what = "the patches are" if self.patches else f"the difference from {self.base} is"
-            raise InputError(f"{what} empty: no file changes")
+            raise InputError(" ".join([f"{what} empty: no file changes.", *trees.notes]))
         return trees
 
 
-def _kept(diff: mail.Diff) -> Path:
-    """A diff that came through a pipe, saved so that a replay can have it again."""
-    path = cache_folder("schedules") / f"{cache.digest([diff.text.hex()])[:12]}.patch"
-    path.write_bytes(diff.text)
+def _kept(data: bytes) -> Path:
+    """What came through a pipe, saved so that a replay can have it again."""
+    path = cache_folder("schedules") / f"{cache.digest([data.hex()])[:12]}.patch"
+    path.write_bytes(data)
     return path

@@ -21,11 +21,16 @@ class Tree:
     def changed(self, changes: Mapping[str, str | None]) -> "Tree":
         return Tree(self.source, {**self.changes, **changes})
 
+    def has(self, name: str) -> bool:
+        if name in self.changes:
+            return self.changes[name] is not None
+        # Unlike Path's, this is false of a name that is too long to be one.
+        return os.path.isfile(self.source / name)  # noqa: PTH113
+
     def read(self, name: str) -> str | None:
         if name in self.changes:
             return self.changes[name]
-        # Unlike Path's, this is false of a name that is too long to be one.
-        return read_text(self.source / name) if os.path.isfile(self.source / name) else None  # noqa: PTH113
+        return read_text(self.source / name) if self.has(name) else None
 
     def select(self, folder: str, *patterns: str, deep: bool = True) -> dict[str, str]:
         """The files in this folder whose own names match."""

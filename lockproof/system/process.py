@@ -41,6 +41,18 @@ def stop_all() -> None:
             _kill(group)
 
 
+def _inherited() -> dict[str, str]:
+    """Less what would translate a tool's messages despite LC_ALL, or change how it acts.
+
+    A git hook, for one, is given GIT_DIR and GIT_INDEX_FILE, which outrank `git -C`.
+    """
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("GIT_") and name not in ("LANGUAGE", "POSIXLY_CORRECT")
+    }
+
+
 def _kill(group: int) -> None:
     with contextlib.suppress(ProcessLookupError):
         os.killpg(group, signal.SIGKILL)
@@ -79,7 +91,7 @@ class Shell:
                     child = subprocess.Popen(
                         argv,
                         cwd=self.folder,
-                        env={**os.environ, **env},
+                        env={**_inherited(), **env},
                         stdin=subprocess.DEVNULL,
                         stdout=output,
                         stderr=errors,
