@@ -139,7 +139,7 @@ TAKEN = {
     "v3 of one part": (
         mbox(*V2, sent("[PATCH v3 2/3] New", D)),
         "acd",
-        "mail 1, input 0, mail 4 and",
+        "from before: input 0, mail 1 and input 0, mail 3.",
     ),
     "v3 of one file": (mbox(V2_FILES, attached(("v3-0002-y.patch", D))), "ad", "v3 was"),
     "v2 cut off": (mbox(V2[0], sent("[PATCH v3] Part 1", D)), "d", "v3 was"),
@@ -180,6 +180,10 @@ REFUSED = {
     "HTML only": (mbox(mail(A), mail(PAGE, kind="html")), "mail 2 has a diff only as HTML"),
     "HTML has more": (alternative(A, PAGE), "only as HTML"),
     "HTML attached": (attached(("1.patch", A), ("2.html", PAGE)), "2.html has a diff only as HTML"),
+    "HTML on one line": (
+        {"1.patch": A, "2.htm": b"<p>" + B.replace(b"\n", b"<br>")},
+        "2.htm has a diff only as HTML",
+    ),
     "UTF-16": ({"1.patch": A, "2.txt": B.decode().encode("utf-16")}, "2.txt is in UTF-16"),
     "7z": (attached(("1.patch", A), ("more", b"7z\xbc\xaf\x27\x1c")), "more is a 7z archive"),
     "damaged zip": (zipped(BOTH)[:-30], "cannot be read"),

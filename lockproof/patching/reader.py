@@ -96,7 +96,9 @@ class Reader:
     def _in_file(self, part: mail.Part, name: str, origin: Origin) -> list[Diff]:
         """One file among others, in a folder or attached."""
         file = part.file or ""
-        if found := self._in_data(part.data, name, origin):
+        if part.kind == "text/html" or file.lower().endswith((".htm", ".html")):
+            self._in_html(part.data, name, b"")
+        elif found := self._in_data(part.data, name, origin):
             return _named(found, file)
         if (_PATCH_NAME.search(file) or part.kind in _PATCH_KINDS) and "cover-letter" not in file:
             raise InputError(f"{name} has no diff that can be read")

@@ -6,7 +6,7 @@ it, and where that is in doubt the input is refused.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations
 
 from lockproof.core.errors import InputError
@@ -26,6 +26,7 @@ class _Posting:
     origin: Origin
     diffs: list[Diff]
     replaces: bool = False
+    carried: list[Diff] = field(default_factory=list)  # over from earlier ones, into its diffs
 
     @property
     def parts(self) -> list[Diff]:
@@ -137,7 +138,9 @@ def _carry_over(old: _Posting, new: _Posting) -> None:
         return
     if new.total or min(new.numbers, default=1) > 1:
         if (new.total or old.total) == (old.total or new.total):
-            new.diffs += [it for it in old.parts if it.label.number not in new.numbers]
+            standing = [it for it in old.parts if it.label.number not in new.numbers]
+            new.diffs += standing
+            new.carried += standing
             new.total = new.total or old.total
     elif len(new.parts) < len(old.parts) and _share_a_title(old.parts, new.parts):
         others = [it.name for it in old.parts if not _share_a_title([it], new.parts)]
@@ -189,6 +192,8 @@ def _account(diffs: Sequence[Diff], chosen: list[Diff], kept: list[_Posting]) ->
             f"The input has {several if versions[1:] else 'more than one version'}, "
             f"and {taken} was taken."
         )
+        if older := [it.name for it in newest.carried]:
+            yield f"It replaces only some parts, so these stay from before: {listed(older)}."
         yield f"Replaced, and so not applied: {listed(left)}."
     if left or len({(it.version, it.origin) for it in kept}) > 1:
         yield f"Applied, in this order: {listed([it.name for it in chosen])}."
