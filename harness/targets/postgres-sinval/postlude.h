@@ -6,7 +6,8 @@ const long long subject_ring = MAXNUMMESSAGES, subject_wraparound = MSGNUMWRAPAR
 /* Four billion calls would take too long, so a scenario may skip to where the ids wrap round. */
 bool subject_skip_to_transaction_id(LocalTransactionId next)
 {
-#ifdef TREE_HAS_nextLocalTransactionId
+/* GenMC's copies of the file each have it under another name. */
+#if defined(TREE_HAS_nextLocalTransactionId) && !defined(MESSAGES_ARE_WORDS)
     nextLocalTransactionId = next;
     return true;
 #else
