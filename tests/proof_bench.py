@@ -21,7 +21,7 @@ class Bench:
         self.z3 = Toolchain(fetch=True, say=print).find("z3")
         model = Model(folder / "It.tla", folder / "It.cfg", ())
         check = Check("toy/z3", "z3", Tier.QUICK, model, frozenset(), {}, 1)
-        self.module = Module(tlc.parse(Job(check, self.z3.companion, self.shell, folder), model))
+        self.module = Module(tlc.parse(Job(check, self.z3.companion, self.shell), model))
         self.solver = solver.Solver(self.shell, self.z3.command, CHECK_MEMORY)
 
     def proves(self, names):

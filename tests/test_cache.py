@@ -71,7 +71,7 @@ def test_a_tool_is_given_only_what_it_reads():
     checks = {check.id: check for check in checks_of(suite.claims)}
 
     def files(name):
-        return set(Task(name, checks[name], suite.files).order().files)
+        return set(Task(name, checks[name], suite.files).order().build)
 
     assert {"specs/rwlock/RWLock.tla", "models/lwlock/fine-3.cfg"} < files("lwlock/tlc-fine-3")
     assert not [it for it in files("lwlock/tlc-fine-3") if "overcount" in it or "c_ref" in it]
@@ -82,7 +82,7 @@ def test_the_key_covers_all_the_code_that_the_adapters_use():
     package = Path(lockproof.__file__).parent
     deciding = {path for pattern in worker.DECIDING_CODE for path in package.glob(pattern)}
     # These find a tool, a folder or a digest. What they give is in the key.
-    harmless = {"cache", "class_archive", "paths", "toolchain"}
+    harmless = {"build", "cache", "class_archive", "paths", "toolchain"}
     for path in deciding:
         for module, names in re.findall(r"from lockproof\.(\S*) import (.*)", path.read_text()):
             place = package / module.replace(".", "/")

@@ -5,11 +5,13 @@ text of the user's reaches the shell to which GenMC hands its compiler flags.
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lockproof.adapters.job import Job, Sources
-from lockproof.core.model import Check, Mirror, Program
+from lockproof.core.model import Check, Files, Mirror, Program
+from lockproof.system.paths import write_files
 
 BOUNDS_HEADER = "bounds.h"
 UNIT = "unit.c"
@@ -40,28 +42,34 @@ def own_sources(check: Check) -> Sources | None:
     return Sources(program.library.as_posix(), glue)
 
 
-def stage(job: Job) -> Staged:
-    program, sources = job.check.target, job.sources
-    assert isinstance(program, Program) and sources
+def plan(program: Program, engine: str, sources: Sources, as_one: bool) -> tuple[Staged, Files]:
+    """With the files that are written for it. A tool that takes a single file is given UNIT."""
     scenario = program.scenario
-    (job.root / BOUNDS_HEADER).write_text(
-        "".join(f"#define {name} {value}\n" for name, value in scenario.defines.items())
-    )
+    bounds = "".join(f"#define {name} {value}\n" for name, value in scenario.defines.items())
+    written = {BOUNDS_HEADER: bounds}
     if program.view:
-        view = sources.view or program.view
-        (job.root / VIEWED).write_text(f'#include "{sources.library}"\n#include "{view}"\n')
+        written[VIEWED] = including([sources.library, sources.view or program.view])
         sources = replace(sources, library=VIEWED)
-    flags = (*include_flags(job.check.tool, scenario.harness), *sources.flags)
-    return Staged(program, sources, scenario.path, flags)
+    if as_one:
+        parts = (sources.library, sources.glue, scenario.path, f"harness/engines/{engine}/main.c")
+        written[UNIT] = including([BOUNDS_HEADER, *parts])
+    flags = (*include_flags(engine, scenario.harness), *sources.flags)
+    return Staged(program, sources, scenario.path, flags), written
+
+
+def including(paths: Iterable[str]) -> str:
+    return "".join(f'#include "{path}"\n' for path in paths)
+
+
+def stage(job: Job, as_one: bool = False) -> Staged:
+    assert isinstance(job.check.target, Program) and job.sources
+    staged, written = plan(job.check.target, job.check.tool, job.sources, as_one)
+    write_files(job.root, written)
+    return staged
 
 
 def stage_as_one_unit(job: Job) -> Staged:
-    """For the tools that take a single file, which is UNIT."""
-    staged = stage(job)
-    main = f"harness/engines/{job.check.tool}/main.c"
-    parts = (BOUNDS_HEADER, staged.sources.library, staged.sources.glue, staged.scenario, main)
-    (job.shell.folder / UNIT).write_text("".join(f'#include "{part}"\n' for part in parts))
-    return staged
+    return stage(job, as_one=True)
 
 
 def function_label(name: str) -> str:

@@ -4,37 +4,11 @@ Its tool is given those alone. So a file that is missed here fails the check, an
 of a cached result's key.
 """
 
-import posixpath
-import re
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
-
-from lockproof.adapters import c_program
+from lockproof.adapters import c_program, includes
 from lockproof.adapters.cbmc import cbmc_step
 from lockproof.adapters.job import Sources
 from lockproof.core.model import Check, Files, Mirror, Model, Program, Proof, StepProof
 from lockproof.source.tla_modules import Modules
-
-_INCLUDE = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">]+)')
-
-
-def of_c(files: Files, starts: Iterable[str], flags: Sequence[str]) -> set[str]:
-    """These, and all that they could include under any #if."""
-    folders = [flag.removeprefix("-I") for flag in flags if flag.startswith("-I")]
-    todo = [name for name in starts if name in files]
-    found = set(todo)
-    for name in todo:
-        for path in _candidates(name, files[name], tuple(folders)):
-            if path not in found and path in files:
-                found.add(path)
-                todo.append(path)
-    return found
-
-
-@lru_cache(maxsize=4096)
-def _candidates(name: str, text: str, folders: tuple[str, ...]) -> list[str]:
-    places, included = (posixpath.dirname(name), *folders), _INCLUDE.findall(text)
-    return [posixpath.normpath(posixpath.join(p, it)) for it in included for p in places]
 
 
 def modules_of(files: Files, model: Model) -> list[str]:
@@ -47,18 +21,23 @@ def _of_model(files: Files, model: Model) -> set[str]:
 
 
 def _of_program(files: Files, program: Program, engine: str, sources: Sources) -> set[str]:
-    own = (sources.library, sources.glue, sources.view or program.view or "")
+    staged, written = c_program.plan(program, engine, sources, as_one=engine != "stepper")
     driver = [name for name in files if name.startswith(f"harness/engines/{engine}/")]
-    flags = (*c_program.include_flags(engine, program.scenario.harness), *sources.flags)
-    return of_c(files, [*own, program.scenario.path, *driver], flags)
+    units, flags = [c_program.UNIT], [*staged.flags]
+    if engine == "stepper":
+        units = [staged.sources.library, sources.glue, staged.scenario]
+        units.append("harness/engines/stepper/main.c")
+        flags += ["-include", c_program.BOUNDS_HEADER]
+    return includes.of({**files, **written}, units, flags).union(driver).difference(written)
 
 
 def of_check(files: Files, check: Check, sources: Sources | None) -> set[str]:
     match check.target:
         case (Model() as model) | Proof(model):
             return _of_model(files, model)
-        case StepProof(library, file):
-            return of_c(files, [library.as_posix(), file.as_posix()], cbmc_step.INCLUDES)
+        case StepProof() as proof:
+            written = {c_program.UNIT: cbmc_step.unit(proof)}
+            return includes.of({**files, **written}, [*written], cbmc_step.INCLUDES) - {*written}
         case Program() as program:
             assert sources
             return _of_program(files, program, check.tool, sources)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from lockproof.core.model import Check, Files
+from lockproof.core.model import Check
+from lockproof.system.build import Build
 from lockproof.system.process import GIGABYTE, Shell
 from lockproof.system.toolchain import Tool
 
@@ -25,7 +26,7 @@ class Order:
     """All that decides a check's outcome, but for the tool. It names no path of this machine."""
 
     check: Check
-    files: Files  # the tool sees these and no others
+    build: Build  # the tool sees these and no others
     sources: Sources | None = None  # if it has C
     only: str | None = None  # the one property that matters
     schedule: tuple[int, ...] | None = None  # to replay, instead of searching
@@ -35,8 +36,7 @@ class Order:
 class Job:
     check: Check
     tool: Tool
-    shell: Shell  # its folder has the order's files
-    objects: Path  # where the checks of a run share what they have compiled
+    shell: Shell  # its folder has the order's build
     cores: int = 1
     sources: Sources | None = None
     only: str | None = None

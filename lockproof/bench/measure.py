@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from lockproof.adapters import inputs, stepper
+from lockproof.adapters import includes, stepper
 from lockproof.core.errors import LimitError, ToolError
 from lockproof.core.model import Files, Program, Suite, checks_of
 from lockproof.run.pool import Pool
@@ -65,9 +65,8 @@ def _build(lock: Lock, pool: Pool) -> Shell:
     shell = Shell(pool.folder("bench"), 300, pool.options.echo)
     sources = (f"{_BENCH}/main.c", *lock.sources)
     counting = (f"-I{_BENCH}/counting", *lock.flags)
-    write_files(
-        shell.folder, {n: lock.files[n] for n in inputs.of_c(lock.files, sources, counting)}
-    )
+    needed = (includes.of(lock.files, sources, flags) for flags in (lock.flags, counting))
+    write_files(shell.folder, {name: lock.files[name] for names in needed for name in names})
     cc = [
         *pool.worker.tool("stepper").command,
         *stepper.COMPILE,

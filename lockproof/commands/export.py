@@ -37,13 +37,13 @@ def export_command(check_id: str, folder: Path, own: Path | None) -> int:
         if isinstance(check.target, Model):
             # The editors look for the modules, and a config of the same name, side by side.
             stem = check.target.module.stem
-            modules = Modules(order.files, [check.target.module]).side_by_side()
-            config = order.files[check.target.config.as_posix()]
+            modules = Modules(order.build, [check.target.module]).side_by_side()
+            config = order.build[check.target.config.as_posix()]
             write_files(folder, {**modules, f"{stem}.cfg": config})
             command = [*tool.command, "tlc2.TLC", stem]
         else:
-            write_files(folder, order.files)
-            job = Job(check, tool, Shell(folder, 0), pool.scratch, sources=order.sources)
+            write_files(folder, order.build)
+            job = Job(check, tool, Shell(folder, 0), sources=order.sources)
             command = genmc.command(job, c_program.stage_as_one_unit(job))
     show([f"cd {shlex.quote(str(folder.absolute()))} && {shlex.join(command)}"])
     return EXIT_OK

@@ -26,7 +26,7 @@ class Reports:
     ) -> None:
         self._write(
             lambda: junit.document(results, status),
-            lambda: html_report.of_claims(results, status, lambda it: task(it).order().files),
+            lambda: html_report.of_claims(results, status, lambda it: task(it).order().build),
         )
 
     def write_review(
@@ -34,7 +34,7 @@ class Reports:
     ) -> None:
         self._write(
             lambda: junit.of_review(review.after, conclusion),
-            lambda: html_report.of_review(review, conclusion, lambda it: task(it).order().files),
+            lambda: html_report.of_review(review, conclusion, lambda it: task(it).order().build),
         )
 
     def _write(self, xml: Callable[[], bytes], page: Callable[[], str]) -> None:

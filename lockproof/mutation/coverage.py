@@ -54,7 +54,7 @@ def measure(texts: Files, claims: Sequence[Claim], pool: Pool) -> Coverage:
 
     Cheap checks go first, and one that could reach nothing new is left out.
     """
-    reads = {check.id: Task(check.id, check, texts).order().files for check in checks_of(claims)}
+    reads = {check.id: Task(check.id, check, texts).order().build for check in checks_of(claims)}
     sites: list[Site] = []
     files = {**texts, MARKS: MARKS_TEXT}
     for name in sorted({name for own in reads.values() for name in own}):

@@ -84,7 +84,7 @@ def _listed(suite: Suite, path: Path, texts: Files, plant: Planter) -> list[Gene
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
     under = [
-        (check, {name.removeprefix("tree/") for name in plant(check, {}).order().files})
+        (check, {name.removeprefix("tree/") for name in plant(check, {}).order().build})
         for check in passing
         if matches(check.id, entry.under) and check.tool in ("tlc", "genmc", "cbmc", "stepper")
     ]

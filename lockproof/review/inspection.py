@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable
 
-from lockproof.adapters import c_program, inputs, stepper
+from lockproof.adapters import c_program, includes, stepper
 from lockproof.adapters.job import CHECK_MEMORY, Job
 from lockproof.core.errors import InputError, ToolError
 from lockproof.core.model import Check, Files
@@ -32,9 +32,10 @@ _KEYWORDS = frozenset(
 
 def could_differ(target: Target, one: Files, other: Files, suite: Files) -> bool:
     """Whether two trees differ in the file or in what it might include, with no need to compile."""
-    names = inputs.of_c(other, [target.facts.file], [f"-I{tree_facts().include}"]) | {
-        target.facts.file
-    }
+    file, flags = target.facts.file, ["-D_GNU_SOURCE", f"-I{tree_facts().include}"]
+    if file not in one or one[file] != other.get(file):
+        return True
+    names = includes.of(one, [file], flags) | (one.keys() ^ other.keys())
     if any(one.get(name) != other.get(name) for name in names):
         return True
     return len({facts.header(tree, target.facts.file, suite) for tree in (one, other)}) > 1
@@ -48,7 +49,7 @@ def _stage(target: Target, tree: Files, harness: Files, pool: Pool) -> Shell:
     files = {**harness, **{f"tree/{n}": text for n, text in tree.items()}}
     files[LIBRARY] = library_of(target)
     shell = Shell(pool.folder("inspect"), SECONDS, pool.options.echo)
-    needed = inputs.of_c(files, [LIBRARY], _flags(target))
+    needed = includes.of(files, [LIBRARY], _flags(target))
     write_files(shell.folder, {name: files[name] for name in needed})
     return shell
 
@@ -139,11 +140,9 @@ def require_link(subject: Subject, check: Check, pool: Pool) -> None:
     """GenMC would take a variable from elsewhere in the server for zero. A linker will not."""
     order = subject.task(check).order()
     shell = Shell(pool.folder("link"), SECONDS, pool.options.echo)
-    write_files(shell.folder, order.files)
+    order.build.place(shell.folder)
     try:
-        stepper.build(
-            Job(check, pool.worker.tool("stepper"), shell, pool.scratch, 1, order.sources)
-        )
+        stepper.build(Job(check, pool.worker.tool("stepper"), shell, 1, order.sources))
     except ToolError as error:
         name = subject.target.file_name
         causes = "Either its public calls changed, or it needs more of a server"

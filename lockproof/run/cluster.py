@@ -10,14 +10,18 @@ from lockproof.core.errors import InputError, ToolError, ToolMissingError
 from lockproof.core.model import Verdict
 from lockproof.core.results import Outcome
 from lockproof.run.worker import Worker, code_digest
+from lockproof.system import build
 from lockproof.system.paths import scratch_folder
 
 CONNECT_SECONDS = 10
 
 
-def _perform(order: Order, seconds: float, use_cache: bool, code: str) -> Outcome:
+def _perform(
+    order: Order, contents: list[bytes], seconds: float, use_cache: bool, code: str
+) -> Outcome:
     if code != code_digest():
         return Outcome(Verdict.ERROR, detail="a worker has another release of lockproof")
+    build.receive(contents)
     with scratch_folder() as scratch:
         return Worker(scratch, print, use_cache=use_cache).perform(order, seconds, cores=1)
 
@@ -31,7 +35,8 @@ class DaskCluster:
 
     def perform(self, order: Order, seconds: float, use_cache: bool) -> Outcome:
         """Dask gives a check to another worker if its own dies."""
-        future = self.client.submit(_perform, order, seconds, use_cache, code_digest(), pure=False)
+        arguments = (order, order.build.contents(), seconds, use_cache, code_digest())
+        future = self.client.submit(_perform, *arguments, pure=False)
         try:
             # Long enough to be run again, and no longer, in case the last worker is gone.
             outcome: Outcome = future.result(timeout=3 * seconds + 60)

@@ -18,6 +18,7 @@ from lockproof.core.results import Outcome
 from lockproof.run import schedules
 from lockproof.run.worker import Worker
 from lockproof.system import process
+from lockproof.system.build import Build
 
 Key = TypeVar("Key")
 DEFAULT_SECONDS = {Tier.QUICK: 300, Tier.FULL: 1800, Tier.DEEP: 4 * 3600}
@@ -48,8 +49,8 @@ class Task:
 
     def order(self) -> Order:
         sources = self.sources or c_program.own_sources(self.check)
-        read = {it: self.files[it] for it in inputs.of_check(self.files, self.check, sources)}
-        return Order(self.check, read, sources, self.only, self.schedule)
+        build = Build.of(self.files, inputs.of_check(self.files, self.check, sources))
+        return Order(self.check, build, sources, self.only, self.schedule)
 
 
 class Watcher(Protocol):

@@ -23,7 +23,7 @@ class Schedule(schema.Table):
 def save(check_id: str, steps: Sequence[int]) -> Path:
     text = Schedule(format=1, check=check_id, steps=list(steps)).model_dump_json() + "\n"
     name = f"{cache.digest([text])[:12]}.json"
-    return cache.write_whole(cache_folder("schedules") / name, text)
+    return cache.write_whole(cache_folder("schedules") / name, text.encode())
 
 
 def load(path: Path) -> Schedule:

@@ -19,7 +19,6 @@ from lockproof.core.errors import LimitError, ToolError, ToolMissingError
 from lockproof.core.model import Verdict
 from lockproof.core.results import Outcome
 from lockproof.system import cache
-from lockproof.system.paths import write_files
 from lockproof.system.process import Completed, Shell
 from lockproof.system.toolchain import Tool, Toolchain
 
@@ -45,13 +44,8 @@ def code_digest() -> str:
 def key_of(order: Order, tool: Tool) -> str:
     check = order.check
     asked = (check.id, check.tool, check.target, sorted(check.properties), order.sources)
-    parts: tuple[str, ...] = (
-        code_digest(),
-        tool.identity,
-        repr((*asked, order.only, order.schedule)),
-    )
-    parts += (repr(sorted(check.claimed)),)
-    return cache.digest(chain(parts, *sorted(order.files.items())))
+    wanted = (sorted(check.claimed), order.only, order.schedule)
+    return cache.digest([code_digest(), tool.identity, repr((*asked, *wanted)), order.build.digest])
 
 
 class Worker:
@@ -95,9 +89,9 @@ class Worker:
             reached.update(map(int, _REACHED.findall(done.output + done.errors)))
 
         shell = Shell(folder, seconds, self._echo, overhear)
-        write_files(folder, order.files)
+        order.build.place(folder)
         asked = (order.sources, order.only, order.schedule)
-        outcome = _run(Job(order.check, tool, shell, self._scratch, cores, *asked))
+        outcome = _run(Job(order.check, tool, shell, cores, *asked))
         outcome = replace(
             outcome, seconds=time.monotonic() - shell.started, reached=frozenset(reached)
         )

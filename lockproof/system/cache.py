@@ -19,14 +19,14 @@ def digest(parts: Iterable[str]) -> str:
     return total.hexdigest()
 
 
-def write_whole(path: Path, text: str) -> Path:
+def write_whole(path: Path, data: bytes) -> Path:
     with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
-        file.write(text.encode())
+        file.write(data)
     return Path(file.name).replace(path)
 
 
 def put(kind: str, key: str, text: str) -> None:
-    write_whole(cache_folder(kind) / key, f"{digest([key, text])}\n{text}")
+    write_whole(cache_folder(kind) / key, f"{digest([key, text])}\n{text}".encode())
 
 
 def get(kind: str, key: str) -> str | None:

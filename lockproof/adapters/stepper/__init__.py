@@ -1,7 +1,7 @@
 """Builds the stepper around a scenario, and runs it. The engine's report.c has its output."""
 
+import base64
 import re
-import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -12,6 +12,7 @@ from lockproof.core.model import Program, Strength, Verdict
 from lockproof.core.results import Outcome, Violation
 from lockproof.core.trace import Change, Step, Trace, backend_name, word_text
 from lockproof.system import cache
+from lockproof.system.paths import read_text
 from lockproof.system.process import Completed
 
 # PostgreSQL is built with these, so the code under test is too.
@@ -98,14 +99,14 @@ def build(job: Job) -> Program:
 
 
 def _compile(job: Job, command: list[str], name: str) -> None:
-    """Most checks of a run compile the same engine and library, so the first does it for all."""
+    """Most checks compile the same engine and library, so the first does it for all."""
     job.shell.must_run([*command, "-E", "-P", "-o", "unit.i"], memory=CHECK_MEMORY)
-    text = (job.root / "unit.i").read_text(errors="surrogateescape")
-    shared = job.objects / f"{cache.digest([*command, text])}.o"
-    if not shared.exists():
+    key = cache.digest([job.tool.identity, *command, read_text(job.root / "unit.i")])
+    if kept := cache.get("objects", key):
+        (job.root / name).write_bytes(base64.b64decode(kept))
+    else:
         job.shell.must_run([*command, "-c", "-o", name], memory=CHECK_MEMORY)
-        (job.root / name).replace(shared)
-    shutil.copyfile(shared, job.root / name)
+        cache.put("objects", key, base64.b64encode((job.root / name).read_bytes()).decode())
 
 
 def _run(job: Job, command: str, numbers: Sequence[int]) -> Report:
