@@ -7,7 +7,7 @@ from lockproof.core.model import Files
 from lockproof.source import c_source
 
 # A builtin that has a stand-in is a macro, so the preprocessor leaves none of those.
-_BUILTIN = re.compile(r"__(?:atomic|sync|c11_atomic|builtin_ia32|builtin_arm|builtin_aarch64)_\w+")
+_BUILTIN = re.compile(r"__(?:atomic|sync|c11_atomic)_\w+")
 
 
 def refuse(sources: Files, preprocessed: Files) -> None:

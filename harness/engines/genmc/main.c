@@ -74,6 +74,34 @@ static bool genmc_swap_slips(void)
     return genmc_me % 2 && (genmc_slipped = !genmc_slipped);
 }
 
+#ifdef REDUCED
+/* Whether b runs the same program as backend b - 1. */
+bool scenario_same_as_last(int b);
+
+static _Atomic uintptr_t first_swap[BACKENDS];
+static _Thread_local bool genmc_has_swapped;
+
+static void genmc_before_swap(const volatile void *word)
+{
+    int me = engine_me();
+
+    if (genmc_has_swapped || !scenario_same_as_last(me))
+        return;
+    uintptr_t last = atomic_load_explicit(&first_swap[me - 1], memory_order_relaxed);
+    __VERIFIER_assume(last != 0);
+    GENMC_NEEDS(last == (uintptr_t)word, "like backends start on different words");
+}
+
+static void genmc_after_swap(const volatile void *word)
+{
+    int me = engine_me();
+
+    if (!genmc_has_swapped && scenario_same_as_last(me + 1))
+        atomic_store_explicit(&first_swap[me], (uintptr_t)word, memory_order_relaxed);
+    genmc_has_swapped = true;
+}
+#endif
+
 static uint64_t genmc_reread(const volatile void *word, unsigned width)
 {
     switch (width) {
