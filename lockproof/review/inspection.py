@@ -50,6 +50,9 @@ def _stage(target: Target, tree: Files, harness: Files, pool: Pool) -> Shell:
     files[LIBRARY] = library_of(target)
     shell = Shell(pool.folder("inspect"), SECONDS, pool.options.echo)
     needed = includes.of(files, [LIBRARY], _flags(target))
+    # The file is compiled with the headers that have stand-ins too.
+    real = ["-D_GNU_SOURCE", f"-Itree/{tree_facts().include}"]
+    needed |= includes.of(files, [f"tree/{target.facts.file}"], real)
     write_files(shell.folder, {name: files[name] for name in needed})
     return shell
 
