@@ -115,8 +115,8 @@ def test_what_may_hide_a_state_is_a_cut(config, more, cause):
     assert [cause in it for it in found] == [True] * bool(cause)
 
 
-def protocol(name, top, tool='tool = "tlc"\nmodels = ["it"]'):
-    claims = f"""format = 1
+def protocol(name, top):
+    claims = """format = 1
 [[claims]]
 id = "low"
 statement = "It stays low."
@@ -124,7 +124,8 @@ source = "A test"
 property = "Low"
 expected = "holds"
 [[checks]]
-{tool}
+tool = "tlc"
+models = ["it"]
 module = "Top"
 """
     config = {f"models/{name}/it.cfg": "SPECIFICATION Spec INVARIANT Low"}
@@ -151,3 +152,17 @@ def test_each_protocol_is_checked_explained_and_exported_with_its_own_module(tmp
     write_files(tmp_path, protocol("third", "EXTENDS Channel"))
     done = lockproof("check", "--suite", tmp_path, "third/*")
     assert_refused(done, "specs/calm/Channel.tla or specs/wild/Channel.tla")
+
+
+@pytest.mark.parametrize(
+    ("header", "refused"),
+    [
+        ("harness/oracles.h", True),
+        ("harness/mine/engine.h", True),
+        ("harness/mine/oracles.h", False),
+    ],
+)
+def test_a_header_may_not_hide_one_of_ours_or_be_hidden(tmp_path, header, refused):
+    write_files(tmp_path, protocol("calm", "EXTENDS Channel") | gauge("calm", 2) | {header: ""})
+    done = lockproof("list", "--suite", tmp_path, "calm/*")
+    assert (done.returncode, f"could mean {header}" in done.stderr) == (2 * refused, refused)

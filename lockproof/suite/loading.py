@@ -11,6 +11,12 @@ from lockproof.suite import schema
 from lockproof.suite.claims import bugs_in, protocols_in
 from lockproof.system.paths import read_suite
 
+# Every C check has these folders on its include path, but only its own harness's.
+_HEADER = re.compile(
+    r"(c_ref/include|c_ref/port(/\w+)??|harness(/engines/\w+|/(?P<harness>[\w-]+))??)"
+    r"/(?P<name>(lockproof/)?[^/]+\.h)"
+)
+
 
 def load_suite(root: Path, own: Path | None = None) -> Suite:
     """`own` is a user's folder, laid out like the root. Its protocols may build on the root's."""
@@ -52,4 +58,14 @@ def _own_folders(root: Path, own: Path) -> dict[str, Path]:
 
     if taken := names(own) & names(root):
         raise InputError(f"--suite {own} has {min(taken)}, as lockproof does; rename it")
+    _refuse_hidden_headers(read_suite(root), read_suite(own))
     return folders
+
+
+def _refuse_hidden_headers(ours: Files, theirs: Files) -> None:
+    """The compiler takes the first of two headers with one name, whoever's it is."""
+    headers = [found for path in ours if (found := _HEADER.fullmatch(path))]
+    for mine in filter(None, map(_HEADER.fullmatch, theirs)):
+        for it in headers:
+            if it["name"] == mine["name"] and not (it["harness"] and mine["harness"]):
+                raise InputError(f"an #include could mean {mine[0]} or {it[0]}; rename yours")

@@ -43,7 +43,7 @@ def search(job: Job, model: Model, config: tlc_config.Config, *flags: str) -> Ou
                 _require_temporal(job, model, name)
     if outcome.others is not Verdict.HOLDS or model.module.is_absolute():
         return outcome
-    if found := "; ".join(cuts.of(_modules(job, model), model.module, config)):
+    if found := "; ".join(dict.fromkeys(cuts.of(_modules(job, model), model.module, config))):
         return replace(outcome, strength=Strength.BOUNDED, detail=f"bounded, as {found}")
     return outcome
 
