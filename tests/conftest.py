@@ -3,6 +3,7 @@ import tarfile
 import pytest
 from hypothesis import settings
 from support import Copy
+from toy_review import Toy
 
 from lockproof.system.debian import PrivateApt
 from lockproof.system.downloads import Download
@@ -36,3 +37,14 @@ def postgres():
 @pytest.fixture(scope="session")
 def postgres15():
     return _source(15, "bookworm")
+
+
+@pytest.fixture(scope="session")
+def _toy(postgres, tmp_path_factory):
+    return Toy(postgres, tmp_path_factory.mktemp("toy"))
+
+
+@pytest.fixture
+def toy(_toy):
+    _toy.reset()
+    return _toy

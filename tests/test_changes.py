@@ -6,11 +6,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lockproof.review import changes, conditionals
+from lockproof.review import changes, conditionals, marks
 from lockproof.review.backoff import without_bounded_delays
-from lockproof.source import c_source
+from lockproof.review.layout import Layout
+from lockproof.source import c_syntax
 
-SIMPLE = ["n += 1;", "n = (int[]){n, 2}[n & 1];", 'n += sizeof ";}";', "/* ; { */ n *= 3;", "f(n);"]
+SIMPLE = [
+    "n += 1;",
+    "n = (int[]){n, 2}[n & 1];",
+    'n += sizeof ";}";',
+    "/* ; { */ n *= 3;",
+    "f(n);",
+    "n += n > 9 && !(n & 4) ? 1 : n < 3;",
+]
 FORMS = [
     "if (n & 1) {0} else {1}",
     "if (n & 2) {0}",
@@ -28,7 +36,8 @@ programs = st.recursive(
 HEAD = """#include <stdio.h>
 #define TWICE(x) for (int j = 0; j < 2; j++)
 #define f(x) x ^= 5
-#define stepper_branch(number, taken) taken
+#define MARK_TEST(number, taken) !!(taken)
+#define MARK(number) 0
 """
 
 
@@ -37,10 +46,10 @@ HEAD = """#include <stdio.h>
 def test_marks_change_nothing_that_a_program_does(tmp_path_factory, bodies):
     lines = "\n".join(f'{body}\nprintf("%u ", n);' for body in bodies)
     files = {"p.c": f"{HEAD}int main(void)\n{{\nunsigned n = 1;\n{lines}\n}}\n"}
-    sites = changes.sites_in(files)
-    assert len(sites) > 2 * len(bodies)
+    found = sorted({mark for site in Layout("p.c", files["p.c"]).sites for mark in site.marks})
+    assert len(found) > 2 * len(bodies)
     folder, printed = tmp_path_factory.mktemp("marks"), []
-    for text in (files["p.c"], changes.marked(files, sites)["p.c"]):
+    for text in (files["p.c"], marks.marked(files, found)["p.c"]):
         subprocess.run(
             ["cc", "-w", "-xc", "-", "-o", folder / "p"], input=text.encode(), check=True
         )
@@ -51,8 +60,8 @@ def test_marks_change_nothing_that_a_program_does(tmp_path_factory, bodies):
 @given(programs)
 def test_statements_lie_in_order_and_hold_each_simple_one(body):
     text = f"void g(void)\n{{\n{body}\n}}\n"
-    [function] = c_source.functions(text)
-    found = list(c_source.statements(text, function))
+    [function] = c_syntax.functions(c_syntax.parse(text))
+    found = list(c_syntax.statements(function.body))
     offsets = [offset for it in found for offset in (it.start, it.end)]
     assert offsets == sorted(offsets)
     assert sum(text[it.start : it.end] == "n += 1;" for it in found) == body.count("n += 1;")
@@ -72,16 +81,35 @@ f(int n)
 """
 
 
-def test_a_change_counts_as_run_only_if_its_statement_or_its_macro_did():
-    new = (
-        OLD.replace(" 1\n", " 2\n").replace("    n--;\n", "").replace("if (n)", "if ( n ) /* x */")
-    )
-    lines = changes.changed_lines("f.c", OLD, new)
-    assert [(it.number, it.removed) for it in lines] == [(1, False), (2, False), (9, True)]
-    sites = changes.sites_in({"f.c": new})
-    for reached, ran, unrun in (({0, 1}, [1], [9]), ({0, 2, 3}, [9], [])):
-        reach = changes.reach(lines, {"f.c": new}, sites, reached)
-        assert ([it.number for it in reach.ran], [it.number for it in reach.unrun]) == (ran, unrun)
+def changed(old, new):
+    was, now = (dict.fromkeys(left_out(text), changes.BUILDS) for text in (old, new))
+    lines = changes.changed_lines("f.c", old, new, was, now)
+    return [f"{'-' if it.removed else '+'}{it.text}" for it in lines]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "lines"),
+    [
+        ("if (n)", "if ( n\n) /* x */", []),
+        ("#define USED 1", "#define USED \\\n\t1", []),
+        ("    n--;\n", "", ["-n--;"]),
+        ("n++;", "n+ +n;", ["-n++;", "+n+ +n;"]),
+        ("n++;", "n++; // \\", ["-n--;"]),
+        (
+            "UNUSED 1\nstatic",
+            "UNUSED 1 static",
+            ["-#define UNUSED 1", "-static int", "+#define UNUSED 1 static int"],
+        ),
+        ("    n++;", "#if 0\n    n++;\n#endif", ["-n++;", "+#if 0", "+n++;", "+#endif"]),
+    ],
+)
+def test_only_tokens_and_being_left_out_are_changes(old, new, lines):
+    assert changed(OLD, OLD.replace(old, new)) == lines
+
+
+@pytest.mark.parametrize(("old", "new"), [('"a b"', '"ab"'), ("#define F(x) 1", "#define F (x) 1")])
+def test_a_space_that_means_something_is_a_change(old, new):
+    assert changes.changes_code("f.c", old, new)
 
 
 def preprocessed(text, *flags):
@@ -113,32 +141,6 @@ def test_the_lines_left_out_are_those_that_the_compiler_never_sees(text):
     words = {n for n, line in enumerate(text.split("\n"), 1) if line == "word"}
     seen = set(map(int, preprocessed(text, "-Dword=__LINE__").split()))
     assert words - left_out(text) == seen
-
-
-FOREIGN = OLD.replace("    n++;\n", "#ifdef OFF\n    n *= 2;\n#endif\n    n++;\n")
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "ran", "unrun"),
-    [
-        (OLD, FOREIGN, [], ["#ifdef OFF", "n *= 2;"]),
-        (FOREIGN, OLD, [], ["#ifdef OFF", "n *= 2;"]),
-        (FOREIGN, FOREIGN.replace("OFF", "ON"), ["n *= 2;"], ["#ifdef OFF", "n *= 2;"]),
-        (OLD, OLD.replace("    n++;", "#if 0\n    n++;\n#endif"), ["n++;"], ["#if 0", "n++;"]),
-        (OLD, OLD.replace("(n)", "(n\n#if 0\n> 1\n#endif\n)"), ["if (n", ")"], ["#if 0", "> 1"]),
-        (
-            OLD,
-            OLD.replace("    n++;", "{\n    n++;\n#if 0\nn = 0;\n#endif\n}"),
-            [],
-            ["#if 0", "n = 0;"],
-        ),
-    ],
-)
-def test_code_under_a_false_if_never_counts_as_run(old, new, ran, unrun):
-    lines = changes.changed_lines("f.c", old, new, left_out(old), left_out(new))
-    sites = changes.sites_in({"f.c": new})
-    reach = changes.reach(lines, {"f.c": new}, sites, range(len(sites)))
-    assert ([it.text for it in reach.ran], [it.text for it in reach.unrun]) == (ran, unrun)
 
 
 def test_only_a_loop_that_counts_loses_its_delay():

@@ -16,7 +16,7 @@ typedef __gid_t gid_t;
 #include "postgres.h"
 
 #include "engine.h"
-#include "tree_facts.h" /* the runner writes this: see lockproof/postgres/facts.py */
+#include "tree_facts.h" /* the runner writes this: see lockproof/review/facts.py */
 
 #define ExceptionalCondition(condition, ...) port_assert_failed(condition)
 

@@ -196,8 +196,8 @@ class Reviewer:
         """One check for each file. The tree before is compared only to explain a difference."""
         for target in self._prepared.after:
             own = f"{target.facts.follows}/mirror-"
-            check = next(c for c in checks_of(self._specs.claims) if c.id.startswith(own))
-            if self._pool.options.selects(check):
+            check = next((c for c in checks_of(self._specs.claims) if c.id.startswith(own)), None)
+            if check and self._pool.options.selects(check):
                 [after] = self._pool.run_keyed(self._tasks([check], When.AFTER)).values()
                 earlier = {} if after.others is Verdict.HOLDS else self._tasks([check], When.BEFORE)
                 before = next(iter(self._pool.run_keyed(earlier).values()), None)

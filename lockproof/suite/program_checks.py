@@ -24,7 +24,8 @@ def _catalogue(name: str, text: str) -> schema.ScenariosFile:
 
 def _catalogue_with(scenario: str, files: Files, folders: list[str]) -> schema.ScenariosFile:
     listings = [f"{folder}/scenarios.toml" for folder in folders]
-    existing(files, Path(listings[-1]))
+    if not any(listing in files for listing in listings):
+        existing(files, Path(listings[-1]))
     for listing in filter(files.__contains__, listings):
         if scenario in (catalogue := _catalogue(listing, files[listing])).scenarios:
             return catalogue

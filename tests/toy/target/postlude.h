@@ -1,0 +1,1 @@
+/* The toy needs nothing after its file. */

@@ -1,0 +1,3 @@
+#include "process.h"
+
+#include "storage/toy.h"
