@@ -14,6 +14,11 @@ static lp_mode c_ref_mode(subject_mode mode)
 
 void subject_init(void)
 {
+#ifdef DIRTY_SLOTS
+    __builtin_memset(backends, 1, sizeof backends);
+    for (int b = 0; b < BACKENDS; b++)
+        backends[b].sem = (lp_semaphore){0}; /* the checkers' port_sem_init does nothing */
+#endif
     for (int b = 0; b < BACKENDS; b++)
         lp_BackendInitialize(&backends[b]);
     for (int lock = 0; lock < LOCKS; lock++)

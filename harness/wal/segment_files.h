@@ -37,5 +37,8 @@ void lp_WALWrite(lp_wal *log, uint64_t from, uint64_t upto)
 void lp_WALSync(lp_wal *log, uint64_t segment)
 {
     (void)log;
+#ifdef SYNCS_ARE_CHECKED
+    ORACLE(ChecksItsArguments, segment < INSERTED, "a segment that does not exist is synced");
+#endif
     SYSTEM_CALL(pg_fsync(segment));
 }

@@ -18,6 +18,9 @@ Decide(b, l) ==
 Leave(b, l) ==
     IF "opener" \in l.marks THEN ReleaseTo(b, SubShared([word EXCEPT !.fair = TRUE])) ELSE Release(b, l)
 
+\* While the first reader of a run holds the lock, others may pass the queue.
+OpenerHoldsTheDoor == \A b \in Backends : "opener" \in local[b].marks => ~word.fair
+
 VariantStep(b) == FineWith(b, Decide, Leave)
 VariantCoarseStep(b) == CoarseWith(b, Decide, Leave)
 VariantSpec == InitWith(Start) /\ [][NextWith(VariantStep)]_vars

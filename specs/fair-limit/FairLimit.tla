@@ -49,6 +49,13 @@ Counting(b, otherwise) ==
                  Admit(b, l, [word EXCEPT !.usagecount = l.seen.usagecount + 1], {"opener"})
           [] OTHER -> otherwise
 
+\* A reader counts itself only under the count lock, the count never passes the limit, and a writer
+\* that gets in opens the lock to readers again.
+LimitIsKept ==
+    /\ \A b \in Backends : "opener" \in local[b].marks => word.countLock
+    /\ word.usagecount \in 0..SharedLimit
+    /\ word.exclusive => ~word.fair
+
 VariantStep(b) == Counting(b, FineWith(b, Decide, Leave))
 VariantCoarseStep(b) == Counting(b, CoarseWith(b, Decide, Leave))
 VariantSpec == InitWith(Start) /\ [][NextWith(VariantStep)]_vars

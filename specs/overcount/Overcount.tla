@@ -34,6 +34,15 @@ OvercountCoarseStep(b) == Patched(b, CoarseStep(b))
 OvercountSpec == Init /\ [][NextWith(OvercountStep)]_vars
 OvercountCoarseSpec == Init /\ [][NextWith(OvercountCoarseStep)]_vars
 
+\* Whatever the count, adding or subtracting a reader does to it and to the exclusive bit what C's
+\* arithmetic does to those bits of the word.  An overflow in the model rests on this.
+CountCarries ==
+    LET bits(w) == w.count + (IF w.exclusive THEN SharedMask + 1 ELSE 0)
+        wrap == 2 * (SharedMask + 1)
+    IN  \A w \in {[word EXCEPT !.count = n] : n \in 0..SharedMask} :
+            /\ AddShared(w).count \in 0..SharedMask /\ bits(AddShared(w)) = (bits(w) + 1) % wrap
+            /\ SubShared(w).count \in 0..SharedMask /\ (bits(SubShared(w)) + 1) % wrap = bits(w)
+
 \* The bound on which the patch's argument rests.
 CountWithinTwiceMaxBackends == word.count <= 2 * MaxBackends
 

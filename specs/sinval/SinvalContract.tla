@@ -45,6 +45,9 @@ CountersStayInRange ==
     /\ \A b \in Listeners(Now) :
            slot[b].resetState \/ slot[b].nextMsgNum \in seg.minMsgNum..seg.maxMsgNum
 
+\* Only a backend that comes and goes is ever out of the queue.  The rest says nothing of those.
+MembersStay == \A b \in Backends \ Transient : slot[b].active
+
 Abstract == INSTANCE Channel WITH
     Messages <- 0..(Serials - 1), Capacity <- RingSize, LongestBatch <- WriteQuantum,
     listeners <- Listeners(Now), inbox <- Each(LAMBDA b : Unread(Now, b))

@@ -45,6 +45,9 @@ OnlyWritersStartChains ==
 \* A backend that has caught up can be signalled again.
 SignalIsForgotten == \A b \in Readers : slot[b].signaled => slot[b].resetState \/ Lag(Now, b) > 0
 
+\* A backend is signalled before it is reset.  This needs short sends, and no other reader.
+SignalComesFirst == \A b \in Readers : slot[b].resetState => slot[b].signaled
+
 NewlySignalled == {b \in Readers : ~slot[b].signaled /\ slot'[b].signaled}
 
 \* A step signals one backend at most: the furthest of those far behind that have no signal yet.

@@ -129,6 +129,13 @@ static bool genmc_swap_slips(void);
     })
 #endif
 
+/* These two as the native port has them, which is weaker than the fences that port.h puts in. */
+#ifdef C11_ORDERS
+#define port_load_acquire(p)                                                                       \
+    GENMC_READ(p, ORDER_NONE, atomic_load_explicit(genmc_p, memory_order_acquire))
+#define port_store_release(p, v) atomic_store_explicit(p, v, memory_order_release)
+#endif
+
 #define port_store_plain(p, v) ((void)(*(volatile __typeof__(((void)0, *(p))) *)(p) = (v)))
 #define port_spin() genmc_spin()
 
