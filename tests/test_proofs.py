@@ -112,9 +112,9 @@ def test_the_unrepaired_group_write_is_not_proved(copy):
 def test_sinval_is_not_proved_without_its_recheck_though_one_writer_passes(copy):
     copy.edit(
         "specs/sinval/Sinval.tla",
-        "Cleanup_Relock(s, b) == Insert_Lock(s, b)",
-        "Cleanup_Relock(s, b) ==\n"
-        "    IF WriteLockFree(s) THEN {Store([s EXCEPT !.local[b].writeLock = TRUE], b)} ELSE {}",
+        "Cleanup_Relock(s, b, l) == Insert_Lock(s, b, l)",
+        "Cleanup_Relock(s, b, l) ==\n"
+        "    IF WriteLockFree(s) THEN {Store(s, b, [l EXCEPT !.writeLock = TRUE])} ELSE {}",
     )
     copy.edit("proofs/sinval/SinvalProof.cfg", "Transient = {r0}", "Transient = {}")
     outcome = copy.outcome("sinval/z3-induction", timeout=900)

@@ -6,7 +6,7 @@
 EXTENDS LocklessCoarse
 
 \* 1. A variable waiter knows whether it queued, and does not ask its lwWaiting.
-Repaired_Queue(b, l) == Look_Cas(b, l, SleepAndLook(l))
+RepairedVar_Cas(b, l) == Var_Cas(b, l, SleepAndLook(l))
 
 \* 2. Only LWLockReleaseClearVar's release clears LOCK_VAR, since only then is it the releaser's.
 RepairedFreed(l) == [Freed(l) EXCEPT !.lockVar = word.lockVar /\ l.call # "LWLockReleaseClearVar"]
@@ -17,19 +17,21 @@ RepairedFreed(l) == [Freed(l) EXCEPT !.lockVar = word.lockVar /\ l.call # "LWLoc
 Yielding(l) == l.call = "LWLockUpdateVar" /\ l.seen.wakeUpLock
 Retry(l) ==
     IF Yielding(l) THEN Goto(l, "LWLockUpdateVar: unlock") ELSE FirstRound(l, l.seen)
-Repaired_Unlock(b, l) ==
-    IF word = l.seen THEN Write(b, [word EXCEPT !.lockVar = FALSE], Return(l))
-    ELSE Just(b, Retry([l EXCEPT !.seen = word]))
+Update_Unlock(b, l) ==
+    IF word = l.seen THEN Var_Unlock(b, Return(l))
+    ELSE /\ Become(b, Retry([l EXCEPT !.seen = word]))
+         /\ UNCHANGED <<word, queue, waiting, sem, var, strays, slots>>
 
 RepairedStep(b) ==
     LET l == local[b]
-    IN  CASE l.pc = "LWLockConflictsWithVar: CAS" -> Repaired_Queue(b, l)
-          [] l.pc = "LWLockRelease: CAS" -> Free_Cas(b, l, RepairedFreed(l))
-          [] l.pc = "LWLockUpdateVar: store" -> Set_Store(b, Retry(l))
-          [] l.pc = "LWLockUpdateVar: unlock" -> Repaired_Unlock(b, l)
+    IN  CASE l.pc = "LWLockConflictsWithVar: CAS" -> RepairedVar_Cas(b, l)
+          [] l.pc = "LWLockRelease: CAS" -> Release_Cas(b, l, RepairedFreed(l))
+          [] l.pc = "LWLockUpdateVar: store" -> Update_Store(b, Retry(l))
+          [] l.pc = "LWLockUpdateVar: unlock" -> Update_Unlock(b, l)
           [] OTHER -> LocklessStep(b)
 
-RepairedCoarseStep(b) == Coarsened(b, RepairedStep(b), Free_Decide(b, RepairedFreed(local[b])))
+RepairedCoarseStep(b) ==
+    Coarsened(b, RepairedStep(b), LocklessReleaseTo(b, RepairedFreed(local[b])))
 RepairedSpec == LocklessInit /\ [][LocklessNext(RepairedStep)]_locklessVars
 RepairedCoarseSpec == LocklessInit /\ [][LocklessNext(RepairedCoarseStep)]_locklessVars
 FairRepairedCoarseSpec ==

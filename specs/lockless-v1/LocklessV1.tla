@@ -8,19 +8,24 @@
 EXTENDS LocklessCoarse
 
 \* A reader that has begun to walk finishes, even if another has come in since.
-V1_Read(b, l) ==
-    IF PassDue(Freed(l)) THEN Just(b, FirstRound(Releasing(l), word)) ELSE Free_Read(b, l)
+V1Release_Read(b, l) ==
+    IF ~LocklessWakeupDue(Freed(l)) THEN Release_Read(b, l)
+    ELSE /\ Become(b, FirstRound(Releasing(l), word))
+         /\ UNCHANGED <<word, queue, waiting, sem, var, strays, slots>>
 
 \* A release that wakes nobody sets RELEASE_OK, even while a woken locker has yet to retry.
-V1_Cas(b, l) ==
-    IF word = l.seen THEN Write(b, [Freed(l) EXCEPT !.releaseOk = TRUE], Idle) ELSE V1_Read(b, l)
+V1Release_Cas(b, l) ==
+    IF word # l.seen THEN V1Release_Read(b, l)
+    ELSE /\ word' = [Freed(l) EXCEPT !.releaseOk = TRUE]
+         /\ Become(b, Idle)
+         /\ UNCHANGED <<queue, waiting, sem, var, strays, slots>>
 
 V1Step(b) ==
     LET l == local[b]
-    IN  CASE l.pc = "LWLockRelease" -> V1_Read(b, l)
-          [] l.pc = "LWLockRelease: CAS" -> V1_Cas(b, l)
+    IN  CASE l.pc = "LWLockRelease" -> V1Release_Read(b, l)
+          [] l.pc = "LWLockRelease: CAS" -> V1Release_Cas(b, l)
           [] l.pc = "LWLockWakeup: CAS" /\ l.call # "LWLockUpdateVar" ->
-                 Install(b, l, Settled(Freed(l), l), "none")
+                 Install(b, l, LocklessAfterPass(Freed(l), l), "none")
           [] OTHER -> LocklessStep(b)
 
 V1Spec == LocklessInit /\ [][LocklessNext(V1Step)]_locklessVars

@@ -12,7 +12,7 @@
 (***************************************************************************)
 EXTENDS LocklessProperties
 
-WakeOne(b, l) ==
+LocklessWakeup_One(b, l) ==
     LET pick == Head(l.picks)
     IN  /\ waiting' = [waiting EXCEPT ![pick] = "no"]
         /\ Post(pick)
@@ -23,12 +23,12 @@ WakeOne(b, l) ==
 
 \* b's coarse step, given its fine one, and the first step of its release.
 Coarsened(b, fine, release) ==
-    CASE local[b].pc = "LWLockAttemptLock" -> Try_Decide(b, local[b])
+    CASE local[b].pc = "LWLockAttemptLock" -> LocklessAttempt_Decide(b, local[b])
       [] local[b].pc = "LWLockRelease" -> release
-      [] local[b].pc = "LWLockWakeup: clear lwWaiting" -> WakeOne(b, local[b])
+      [] local[b].pc = "LWLockWakeup: clear lwWaiting" -> LocklessWakeup_One(b, local[b])
       [] OTHER -> fine
 
-LocklessCoarseStep(b) == Coarsened(b, LocklessStep(b), Free_Decide(b, Freed(local[b])))
+LocklessCoarseStep(b) == Coarsened(b, LocklessStep(b), LocklessReleaseTo(b, Freed(local[b])))
 LocklessCoarseSpec == LocklessInit /\ [][LocklessNext(LocklessCoarseStep)]_locklessVars
 FairLocklessCoarseSpec ==
     LocklessCoarseSpec /\ \A b \in Backends : WF_locklessVars(LocklessCoarseStep(b))

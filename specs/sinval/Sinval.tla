@@ -12,9 +12,10 @@
 (* not order, with the plain code and the releases that follow it.  An     *)
 (* access under msgnumLock is one step.                                    *)
 (*                                                                         *)
-(* The code is written as functions of s, a record of all the variables.   *)
-(* A step gives the set of states that can follow: none if it must wait.   *)
-(* In [s EXCEPT !.seg.x = @ + 1], @ is the old value: it is s.seg.x++.     *)
+(* Steps read as in LWLock.tla, with one difference.  Smaller models and   *)
+(* the mirror run several steps as one, so a step is a function.  It takes *)
+(* s, a record of all the variables, and gives the set of states that can  *)
+(* follow: none if it must wait.  [s EXCEPT !.seg.x = @ + 1] is s.seg.x++. *)
 (***************************************************************************)
 EXTENDS Integers, Sequences, FiniteSets, TLC
 
@@ -57,12 +58,6 @@ VARIABLES
     inbox      \* inbox[b]: what b is owed, by the rules of Channel.tla
 vars == <<seg, slot, local, inFlight, serial, inbox>>
 
-Now == [seg |-> seg, slot |-> slot, local |-> local, inFlight |-> inFlight, serial |-> serial,
-        inbox |-> inbox]
-Become(s) ==
-    /\ seg' = s.seg /\ slot' = s.slot /\ local' = s.local /\ inFlight' = s.inFlight
-    /\ serial' = s.serial /\ inbox' = s.inbox
-
 \* The cursor of an absent, reset or sendOnly backend means nothing, and is kept at 0 here.
 Vacant ==
     [active |-> FALSE, sendOnly |-> FALSE, nextMsgNum |-> 0, resetState |-> FALSE,
@@ -84,32 +79,68 @@ Idle ==
      pending   |-> FALSE,   \* catchupInterruptPending
      due       |-> 0]       \* bookkeeping: how much of its inbox this receive must get
 
-\* TLCEval(e) is e.  It keeps TLC from building an array lazily.
-Each(value(_)) == TLCEval([b \in Backends |-> value(b)])
+TypeOK ==
+    /\ seg \in [minMsgNum : Nat, maxMsgNum : Nat, nextThreshold : Nat,
+                buffer : [0..(RingSize - 1) -> 0..(Serials - 1)]]
+    /\ slot \in [Backends -> [active : BOOLEAN, sendOnly : BOOLEAN, nextMsgNum : Nat,
+                              resetState : BOOLEAN, signaled : BOOLEAN, hasMessages : BOOLEAN]]
+    /\ inFlight \subseteq Readers
+    /\ serial \in 0..(Serials - 1)
+
+\* TLCEval(e) is e.  It keeps TLC from building the array lazily.
+Each(value) == TLCEval([b \in Backends |-> value])
 
 \* Everyone has joined, and the ring holds stale messages.
 Init ==
     /\ seg = [minMsgNum |-> 0, maxMsgNum |-> 0, nextThreshold |-> CleanupMin,
               buffer |-> TLCEval([i \in 0..(RingSize - 1) |-> (RingSize + i) % Serials])]
-    /\ slot = Each(LAMBDA b : Joined(b, 0)) /\ local = Each(LAMBDA b : Idle)
-    /\ inFlight = {} /\ serial = 0 /\ inbox = Each(LAMBDA b : <<>>)
+    /\ slot = TLCEval([b \in Backends |-> Joined(b, 0)]) /\ local = Each(Idle)
+    /\ inFlight = {} /\ serial = 0 /\ inbox = Each(<<>>)
+
+\* The present state as a record, and the step to any one of a set of such records.
+Now == [seg |-> seg, slot |-> slot, local |-> local, inFlight |-> inFlight, serial |-> serial,
+        inbox |-> inbox]
+OneOf(states) ==
+    \E s \in states :
+        /\ seg' = s.seg /\ slot' = s.slot /\ local' = s.local /\ inFlight' = s.inFlight
+        /\ serial' = s.serial /\ inbox' = s.inbox
 
 -----------------------------------------------------------------------------
+(* The ring's arithmetic, and the two LWLocks.                             *)
 
 Min(x, y) == IF x < y THEN x ELSE y
 Max(x, y) == IF x > y THEN x ELSE y
 Least(set) == CHOOSE x \in set : \A y \in set : x <= y
 
-Goto(s, b, pc) == [s EXCEPT !.local[b].pc = pc]
-Return(s, b) == [s EXCEPT !.local[b] = [Idle EXCEPT !.pending = s.local[b].pending]]
+Listeners(s) == {b \in Readers : s.slot[b].active}
+Batch(s, b) == Min(s.local[b].left, WriteQuantum)  \* nthistime; 0 in a reader
+Ring(s, from, n) == TLCEval([i \in 1..n |-> s.seg.buffer[(from + i - 1) % RingSize]])
 
 WriteLockFree(s) == \A b \in Backends : ~s.local[b].writeLock
 ReadLockFree(s) == \A b \in Backends : s.local[b].readLock = "none"
 ReadLockSharable(s) == \A b \in Backends : s.local[b].readLock # "exclusive"
 
-Listeners(s) == {b \in Readers : s.slot[b].active}
-Batch(s, b) == Min(s.local[b].left, WriteQuantum)  \* nthistime; 0 in a reader
-Ring(s, from, n) == TLCEval([i \in 1..n |-> s.seg.buffer[(from + i - 1) % RingSize]])
+-----------------------------------------------------------------------------
+(* Control flow.  Each operator maps a backend's locals, l, to new ones.   *)
+
+Goto(l, pc) == [l EXCEPT !.pc = pc]
+Become(s, b, l) == [s EXCEPT !.local[b] = l]
+
+\* A signal in hand outlasts the call.
+Return(l) == [Idle EXCEPT !.pending = l.pending]
+
+\* What SIInsertDataEntries does after a batch of n, and after each flag that it sets for one.
+EndBatch(l, n) ==
+    IF l.left = n THEN Return(l)
+    ELSE [l EXCEPT !.left = @ - n, !.writeLock = FALSE, !.pc = "SIInsertDataEntries"]
+NextFlag(l, n) ==
+    IF l.unflagged = {} THEN EndBatch(l, n) ELSE Goto(l, "SIInsertDataEntries: set hasMessages")
+
+\* What ReceiveSharedInvalidMessages does with each of SIGetDataEntries' answers.
+Fetched(l, got) ==
+    [l EXCEPT !.readLock = "none", !.max = 0,
+              !.pc = IF got # Reset /\ Len(got) = ReadBatch THEN "SIGetDataEntries"
+                     ELSE "ReceiveSharedInvalidMessages: test pending"]
 
 -----------------------------------------------------------------------------
 (* Bookkeeping.  It looks at no cursor and at nothing in the ring.         *)
@@ -118,10 +149,11 @@ NoteSent(s, n) ==
     LET batch == [i \in 1..n |-> (s.serial + i - 1) % Serials]
         owed(b) == IF b \in Listeners(s) /\ s.inbox[b] # Reset THEN s.inbox[b] \o batch
                    ELSE s.inbox[b]
-    IN  [s EXCEPT !.serial = (@ + n) % Serials, !.inbox = Each(owed)]
+    IN  [s EXCEPT !.serial = (@ + n) % Serials, !.inbox = TLCEval([b \in Backends |-> owed(b)])]
 
 NoteRoomWanted(s, n) ==
-    [s EXCEPT !.inbox = Each(LAMBDA b : IF Len(@[b]) + n > RingSize THEN Reset ELSE @[b])]
+    LET owed(b) == IF Len(s.inbox[b]) + n > RingSize THEN Reset ELSE s.inbox[b]
+    IN  [s EXCEPT !.inbox = TLCEval([b \in Backends |-> owed(b)])]
 
 NoteGot(s, b, got) ==
     LET n == Len(got)
@@ -138,52 +170,46 @@ Settled(s, b) ==
         ELSE Max(0, Len(s.inbox[b]) - Batch(s, CHOOSE w \in flagging : TRUE))
 
 -----------------------------------------------------------------------------
-(* SIInsertDataEntries.                                                    *)
+(* Sending: SIInsertDataEntries.                                           *)
 
 Stored(s, n) ==
     LET offset(i) == (i - s.seg.maxMsgNum) % RingSize
     IN  [s EXCEPT !.seg.buffer = TLCEval(
             [i \in DOMAIN @ |-> IF offset(i) < n THEN (s.serial + offset(i)) % Serials ELSE @[i]])]
 
-Store(s, b) == Goto(Stored(s, Batch(s, b)), b, "SIInsertDataEntries: set maxMsgNum")
+Store(s, b, l) == Become(Stored(s, Batch(s, b)), b, Goto(l, "SIInsertDataEntries: set maxMsgNum"))
 
 \* The head of the loop that makes room.  Every cleanup by a writer comes back here.
-CheckRoom(s, b) ==
+CheckRoom(s, b, l) ==
     LET numMsgs == s.seg.maxMsgNum - s.seg.minMsgNum
     IN  IF numMsgs + Batch(s, b) > RingSize \/ numMsgs >= s.seg.nextThreshold
-        THEN Goto(s, b, "SICleanupQueue")
-        ELSE Store(s, b)
+        THEN Become(s, b, Goto(l, "SICleanupQueue"))
+        ELSE Store(s, b, l)
 
-Insert_Lock(s, b) ==
-    IF WriteLockFree(s) THEN {CheckRoom([s EXCEPT !.local[b].writeLock = TRUE], b)} ELSE {}
-
-EndBatch(s, b) ==
-    IF s.local[b].left = Batch(s, b) THEN Return(s, b)
-    ELSE [s EXCEPT !.local[b].left = @ - Batch(s, b), !.local[b].writeLock = FALSE,
-                   !.local[b].pc = "SIInsertDataEntries"]
-
-FlagNext(s, b) ==
-    IF s.local[b].unflagged = {} THEN EndBatch(s, b)
-    ELSE Goto(s, b, "SIInsertDataEntries: set hasMessages")
+Insert_Lock(s, b, l) ==
+    IF WriteLockFree(s) THEN {CheckRoom(s, b, [l EXCEPT !.writeLock = TRUE])} ELSE {}
 
 \* The C sets a sendOnly backend's flag too, which nobody reads.
-Insert_Publish(s, b) ==
-    {FlagNext([NoteSent(s, Batch(s, b)) EXCEPT !.seg.maxMsgNum = @ + Batch(s, b),
-                                               !.local[b].unflagged = Listeners(s)], b)}
+Insert_Publish(s, b, l) ==
+    LET n == Batch(s, b)
+    IN  {Become([NoteSent(s, n) EXCEPT !.seg.maxMsgNum = @ + n], b,
+                NextFlag([l EXCEPT !.unflagged = Listeners(s)], n))}
 
-Flagged(s, b, r) ==
-    FlagNext([s EXCEPT !.slot[r].hasMessages = TRUE, !.local[b].unflagged = @ \ {r}], b)
+Flagged(s, b, l, r) ==
+    Become([s EXCEPT !.slot[r].hasMessages = TRUE], b,
+           NextFlag([l EXCEPT !.unflagged = @ \ {r}], Batch(s, b)))
 
 \* In any order: the C follows pgprocnos, which joins and exits shuffle.
-Insert_Flag(s, b) == {Flagged(s, b, r) : r \in s.local[b].unflagged}
+Insert_Flag(s, b, l) == {Flagged(s, b, l, r) : r \in l.unflagged}
 
 -----------------------------------------------------------------------------
-(* SICleanupQueue.  A writer comes with the write lock and minFree > 0.  A *)
-(* reader that passes on its signal has neither.                           *)
+(* Making room and signalling: SICleanupQueue.  A writer comes with the    *)
+(* write lock and minFree > 0.  A reader that passes on its signal has     *)
+(* neither.                                                                *)
 
-Cleanup_WriteLock(s, b) ==
+Cleanup_WriteLock(s, b, l) ==
     IF WriteLockFree(s)
-    THEN {[s EXCEPT !.local[b].writeLock = TRUE, !.local[b].pc = "SICleanupQueue"]} ELSE {}
+    THEN {Become(s, b, [l EXCEPT !.writeLock = TRUE, !.pc = "SICleanupQueue"])} ELSE {}
 
 Tracked(s) ==
     {r \in Backends : s.slot[r].active /\ ~s.slot[r].resetState /\ ~s.slot[r].sendOnly}
@@ -196,7 +222,8 @@ Swept(s, victims) ==
     LET cursors == {s.slot[r].nextMsgNum : r \in Tracked(s) \ victims}
         swept(r) == IF r \notin victims THEN s.slot[r]
                     ELSE [s.slot[r] EXCEPT !.resetState = TRUE, !.nextMsgNum = 0]
-    IN  [s EXCEPT !.slot = Each(swept), !.seg.minMsgNum = Least(cursors \cup {s.seg.maxMsgNum})]
+    IN  [s EXCEPT !.slot = TLCEval([r \in Backends |-> swept(r)]),
+                  !.seg.minMsgNum = Least(cursors \cup {s.seg.maxMsgNum})]
 
 \* Whom to signal: nobody, or any one of those who tie for last.
 Picks(s) ==
@@ -209,144 +236,150 @@ Rebased(s) ==
     LET rebased(r) == IF r \notin Tracked(s) THEN s.slot[r]
                       ELSE [s.slot[r] EXCEPT !.nextMsgNum = @ - Wraparound]
     IN  [s EXCEPT !.seg.minMsgNum = @ - Wraparound, !.seg.maxMsgNum = @ - Wraparound,
-                  !.slot = Each(rebased)]
+                  !.slot = TLCEval([r \in Backends |-> rebased(r)])]
 
 \* To signal, it drops both locks.  A writer must then take the write lock again.
-EndCleanup(s, b) ==
+EndCleanup(s, b, l) ==
     LET numMsgs == s.seg.maxMsgNum - s.seg.minMsgNum
-        needSig == s.local[b].needSig
-        marked(r) == IF r \in needSig THEN [s.slot[r] EXCEPT !.signaled = TRUE] ELSE s.slot[r]
+        marked(r) == IF r \in l.needSig THEN [s.slot[r] EXCEPT !.signaled = TRUE] ELSE s.slot[r]
         t == [s EXCEPT !.seg.nextThreshold =
                            IF numMsgs < CleanupMin THEN CleanupMin
                            ELSE (numMsgs \div CleanupQuantum + 1) * CleanupQuantum,
-                       !.slot = Each(marked), !.inFlight = @ \cup needSig,
-                       !.local[b].needSig = {}, !.local[b].readLock = "none"]
-    IN  IF Batch(s, b) = 0 THEN Return(t, b)
-        ELSE IF needSig = {} THEN CheckRoom(t, b)
-        ELSE [t EXCEPT !.local[b].writeLock = FALSE, !.local[b].pc = "SICleanupQueue: relock"]
+                       !.slot = TLCEval([r \in Backends |-> marked(r)]),
+                       !.inFlight = @ \cup l.needSig]
+        done == [l EXCEPT !.needSig = {}, !.readLock = "none"]
+    IN  IF Batch(s, b) = 0 THEN Become(t, b, Return(l))
+        ELSE IF l.needSig = {} THEN CheckRoom(t, b, done)
+        ELSE Become(t, b, [done EXCEPT !.writeLock = FALSE, !.pc = "SICleanupQueue: relock"])
 
+\* A variant passes its own victims, and its own choice of whom to signal.
 CleanupWith(s, b, victims, picks(_)) ==
     LET t == Swept(NoteRoomWanted(s, Batch(s, b)), victims)
-        picked(who) == [t EXCEPT !.local[b].needSig = who, !.local[b].readLock = "exclusive"]
+        picked(who) == [s.local[b] EXCEPT !.needSig = who, !.readLock = "exclusive"]
     IN  IF ~ReadLockFree(s) THEN {}
         ELSE IF t.seg.minMsgNum >= Wraparound
-             THEN {Goto(picked(who), b, "SICleanupQueue: wrap") : who \in picks(t)}
-             ELSE {EndCleanup(picked(who), b) : who \in picks(t)}
+             THEN {Become(t, b, Goto(picked(who), "SICleanupQueue: wrap")) : who \in picks(t)}
+             ELSE {EndCleanup(t, b, picked(who)) : who \in picks(t)}
 
 Cleanup(s, b) == CleanupWith(s, b, InTheWay(s, Batch(s, b)), Picks)
 
 \* No one can come between this and the sweep.  It is a step so that a property can name it.
-Cleanup_Wrap(s, b) == {EndCleanup(Rebased(s), b)}
+Cleanup_Wrap(s, b, l) == {EndCleanup(Rebased(s), b, l)}
 
-Cleanup_Relock(s, b) == Insert_Lock(s, b)
-
-\* HandleCatchupInterrupt, at any later time.  Signals on their way to one backend merge.
-Signalled(s, b) ==
-    IF b \in s.inFlight THEN {[s EXCEPT !.inFlight = @ \ {b}, !.local[b].pending = TRUE]} ELSE {}
+Cleanup_Relock(s, b, l) == Insert_Lock(s, b, l)
 
 -----------------------------------------------------------------------------
-(* SIGetDataEntries, in the loop of ReceiveSharedInvalidMessages.          *)
+(* Receiving: SIGetDataEntries, in the loop of                             *)
+(* ReceiveSharedInvalidMessages.                                           *)
 
 \* The callbacks run before the next step, with no lock held.
-Got(s, b, got) ==
-    [NoteGot(s, b, got) EXCEPT
-        !.local[b].readLock = "none", !.local[b].max = 0,
-        !.local[b].pc = IF got # Reset /\ Len(got) = ReadBatch THEN "SIGetDataEntries"
-                        ELSE "ReceiveSharedInvalidMessages: test pending"]
+Got(s, b, l, got) == NoteGot(Become(s, b, Fetched(l, got)), b, got)
 
-Get_Test(s, b) ==
-    {IF s.slot[b].hasMessages THEN Goto(s, b, "SIGetDataEntries: lock") ELSE Got(s, b, <<>>)}
+Get_ReadFlag(s, b, l) ==
+    {IF s.slot[b].hasMessages THEN Become(s, b, Goto(l, "SIGetDataEntries: lock"))
+     ELSE Got(s, b, l, <<>>)}
 
-Get_Lock(s, b) ==
+Get_Lock(s, b, l) ==
     IF ReadLockSharable(s)
-    THEN {[s EXCEPT !.local[b].readLock = "shared", !.slot[b].hasMessages = FALSE,
-                    !.local[b].pc = "SIGetDataEntries: read maxMsgNum"]}
+    THEN {Become([s EXCEPT !.slot[b].hasMessages = FALSE], b,
+                 [l EXCEPT !.readLock = "shared", !.pc = "SIGetDataEntries: read maxMsgNum"])}
     ELSE {}
 
-Get_Max(s, b) ==
+Get_ReadMax(s, b, l) ==
     {IF s.slot[b].resetState
      THEN Got([s EXCEPT !.slot[b].nextMsgNum = s.seg.maxMsgNum, !.slot[b].resetState = FALSE,
-                        !.slot[b].signaled = FALSE], b, Reset)
-     ELSE [s EXCEPT !.local[b].max = s.seg.maxMsgNum, !.local[b].pc = "SIGetDataEntries: copy"]}
+                        !.slot[b].signaled = FALSE], b, l, Reset)
+     ELSE Become(s, b, [l EXCEPT !.max = s.seg.maxMsgNum, !.pc = "SIGetDataEntries: copy"])}
 
-Get_Copy(s, b) ==
+Get_Copy(s, b, l) ==
     LET next == s.slot[b].nextMsgNum
-        n == Max(0, Min(ReadBatch, s.local[b].max - next))
-        t == Got([s EXCEPT !.slot[b].nextMsgNum = next + n], b, Ring(s, next, n))
-    IN  {IF next + n >= s.local[b].max THEN [t EXCEPT !.slot[b].signaled = FALSE]
-         ELSE [t EXCEPT !.local[b].readLock = "shared",
-                        !.local[b].pc = "SIGetDataEntries: set hasMessages"]}
+        n == Max(0, Min(ReadBatch, l.max - next))
+        t == Got([s EXCEPT !.slot[b].nextMsgNum = next + n], b, l, Ring(s, next, n))
+    IN  {IF next + n >= l.max THEN [t EXCEPT !.slot[b].signaled = FALSE]
+         ELSE Become(t, b, [t.local[b] EXCEPT !.readLock = "shared",
+                                              !.pc = "SIGetDataEntries: set hasMessages"])}
 
 \* It has left messages unread.  So its batch is full, and the loop goes on.
-Get_Flag(s, b) ==
-    {[s EXCEPT !.slot[b].hasMessages = TRUE, !.local[b].readLock = "none",
-               !.local[b].pc = "SIGetDataEntries"]}
+Get_Flag(s, b, l) ==
+    {Become([s EXCEPT !.slot[b].hasMessages = TRUE], b,
+            [l EXCEPT !.readLock = "none", !.pc = "SIGetDataEntries"])}
 
-Receive_TestPending(s, b) ==
-    {IF s.local[b].pending
-     THEN [s EXCEPT !.local[b].pending = FALSE, !.local[b].pc = "SICleanupQueue: write lock"]
-     ELSE Return(s, b)}
+Receive_ReadPending(s, b, l) ==
+    {Become(s, b, IF l.pending THEN [l EXCEPT !.pending = FALSE, !.pc = "SICleanupQueue: write lock"]
+                  ELSE Return(l))}
 
 -----------------------------------------------------------------------------
-(* Joining and leaving, each under the write lock alone.                   *)
+(* Joining and leaving: SharedInvalBackendInit and                         *)
+(* CleanupInvalidationState, each under the write lock alone.              *)
 
-Join(s, b) ==
-    IF WriteLockFree(s) THEN {Return([s EXCEPT !.slot[b] = Joined(b, s.seg.maxMsgNum)], b)} ELSE {}
+Join(s, b, l) ==
+    IF WriteLockFree(s)
+    THEN {Become([s EXCEPT !.slot[b] = Joined(b, s.seg.maxMsgNum)], b, Return(l))} ELSE {}
 
 \* A signal is for a process, so the slot's next owner does not get it.
 Leave(s, b) ==
     IF WriteLockFree(s)
-    THEN {[s EXCEPT !.slot[b] = Vacant, !.local[b] = Idle, !.inFlight = @ \ {b},
-                    !.inbox[b] = <<>>]}
+    THEN {Become([s EXCEPT !.slot[b] = Vacant, !.inFlight = @ \ {b}, !.inbox[b] = <<>>], b, Idle)}
     ELSE {}
 
 -----------------------------------------------------------------------------
+(* The queue's own steps, by where the backend stands.  There is no        *)
+(* default case: TLC stops with an error at a place that has no step.      *)
 
 Step(s, b) ==
-    LET pc == s.local[b].pc
+    LET l == s.local[b]
+        pc == l.pc
     IN  CASE pc = "idle" -> {}
-          [] pc = "SIInsertDataEntries" -> Insert_Lock(s, b)
-          [] pc = "SIInsertDataEntries: set maxMsgNum" -> Insert_Publish(s, b)
-          [] pc = "SIInsertDataEntries: set hasMessages" -> Insert_Flag(s, b)
-          [] pc = "SIGetDataEntries" -> Get_Test(s, b)
-          [] pc = "SIGetDataEntries: lock" -> Get_Lock(s, b)
-          [] pc = "SIGetDataEntries: read maxMsgNum" -> Get_Max(s, b)
-          [] pc = "SIGetDataEntries: copy" -> Get_Copy(s, b)
-          [] pc = "SIGetDataEntries: set hasMessages" -> Get_Flag(s, b)
-          [] pc = "ReceiveSharedInvalidMessages: test pending" -> Receive_TestPending(s, b)
-          [] pc = "SICleanupQueue: write lock" -> Cleanup_WriteLock(s, b)
+          [] pc = "SIInsertDataEntries" -> Insert_Lock(s, b, l)
+          [] pc = "SIInsertDataEntries: set maxMsgNum" -> Insert_Publish(s, b, l)
+          [] pc = "SIInsertDataEntries: set hasMessages" -> Insert_Flag(s, b, l)
+          [] pc = "SIGetDataEntries" -> Get_ReadFlag(s, b, l)
+          [] pc = "SIGetDataEntries: lock" -> Get_Lock(s, b, l)
+          [] pc = "SIGetDataEntries: read maxMsgNum" -> Get_ReadMax(s, b, l)
+          [] pc = "SIGetDataEntries: copy" -> Get_Copy(s, b, l)
+          [] pc = "SIGetDataEntries: set hasMessages" -> Get_Flag(s, b, l)
+          [] pc = "ReceiveSharedInvalidMessages: test pending" -> Receive_ReadPending(s, b, l)
+          [] pc = "SICleanupQueue: write lock" -> Cleanup_WriteLock(s, b, l)
           [] pc = "SICleanupQueue" -> Cleanup(s, b)
-          [] pc = "SICleanupQueue: wrap" -> Cleanup_Wrap(s, b)
-          [] pc = "SICleanupQueue: relock" -> Cleanup_Relock(s, b)
-          [] pc = "SharedInvalBackendInit" -> Join(s, b)
+          [] pc = "SICleanupQueue: wrap" -> Cleanup_Wrap(s, b, l)
+          [] pc = "SICleanupQueue: relock" -> Cleanup_Relock(s, b, l)
+          [] pc = "SharedInvalBackendInit" -> Join(s, b, l)
           [] pc = "CleanupInvalidationState" -> Leave(s, b)
 
-Enter(s, b, call, pc) == [s EXCEPT !.local[b].call = call, !.local[b].pc = pc]
+-----------------------------------------------------------------------------
+(* The world outside the queue, which acts only as far as the fairness     *)
+(* below obliges it to.                                                    *)
+
+Calling(l, call, pc) == [l EXCEPT !.call = call, !.pc = pc]
 Ready(s, b) == s.local[b].pc = "idle" /\ s.slot[b].active
 
-Sends(s, b) ==
-    IF b \in Writers /\ Ready(s, b)
-    THEN {[Enter(s, b, "SendSharedInvalidMessages", "SIInsertDataEntries")
-              EXCEPT !.local[b].left = n] : n \in 1..LongestSend}
-    ELSE {}
+Call_Send(s, b) ==
+    LET l == Calling(s.local[b], "SendSharedInvalidMessages", "SIInsertDataEntries")
+    IN  IF b \in Writers /\ Ready(s, b)
+        THEN {Become(s, b, [l EXCEPT !.left = n]) : n \in 1..LongestSend} ELSE {}
 
-Receives(s, b) ==
-    IF b \in Readers \ Stuck /\ Ready(s, b)
-    THEN {[Enter(s, b, "ReceiveSharedInvalidMessages", "SIGetDataEntries")
-              EXCEPT !.local[b].due = IF SignalsOnly THEN 0 ELSE Settled(s, b)]}
-    ELSE {}
+Call_Receive(s, b) ==
+    LET l == Calling(s.local[b], "ReceiveSharedInvalidMessages", "SIGetDataEntries")
+    IN  IF b \in Readers \ Stuck /\ Ready(s, b)
+        THEN {Become(s, b, [l EXCEPT !.due = IF SignalsOnly THEN 0 ELSE Settled(s, b)])} ELSE {}
 
-ComesOrGoes(s, b) ==
+Call_JoinOrLeave(s, b) ==
     LET call == IF s.slot[b].active THEN "CleanupInvalidationState" ELSE "SharedInvalBackendInit"
-    IN  IF b \in Transient /\ s.local[b].pc = "idle" THEN {Enter(s, b, call, call)} ELSE {}
+    IN  IF b \in Transient /\ s.local[b].pc = "idle"
+        THEN {Become(s, b, Calling(s.local[b], call, call))} ELSE {}
 
-OneOf(states) == \E s \in states : Become(s)
+Call(s, b) == OneOf(Call_Send(s, b)) \/ OneOf(Call_Receive(s, b)) \/ OneOf(Call_JoinOrLeave(s, b))
+
+\* HandleCatchupInterrupt, at any later time.  Signals on their way to one backend merge.
+Interrupt(s, b) ==
+    IF b \in s.inFlight
+    THEN {Become([s EXCEPT !.inFlight = @ \ {b}], b, [s.local[b] EXCEPT !.pending = TRUE])} ELSE {}
+
+-----------------------------------------------------------------------------
 
 \* A variant passes its own step.
 NextWith(step(_, _)) ==
-    \E s \in {Now}, b \in Backends :
-        \/ OneOf(step(s, b)) \/ OneOf(Signalled(s, b))
-        \/ OneOf(Sends(s, b)) \/ OneOf(Receives(s, b)) \/ OneOf(ComesOrGoes(s, b))
+    \E s \in {Now}, b \in Backends : OneOf(step(s, b)) \/ OneOf(Interrupt(s, b)) \/ Call(s, b)
 
 Spec == Init /\ [][NextWith(Step)]_vars
 
@@ -359,15 +392,15 @@ Spec == Init /\ [][NextWith(Step)]_vars
 Fair(step(_, _), b) == []<>(step(Now, b) \subseteq {Now}) \/ []<><<OneOf(step(Now, b))>>_vars
 
 \* ProcessCatchupInterrupt.
-Answers(s, b) == IF s.local[b].pending THEN Receives(s, b) ELSE {}
+Answers(s, b) == IF s.local[b].pending THEN Call_Receive(s, b) ELSE {}
 
 \* Calls go on, signals arrive, and an idle reader that is not Stuck answers its signal.  Nobody
 \* has to send, or to receive unasked.
 Responsive(step(_, _)) ==
     /\ \A b \in Backends : Fair(step, b)
-    /\ \A b \in Readers : Fair(Signalled, b)
+    /\ \A b \in Readers : Fair(Interrupt, b)
     /\ \A b \in Readers \ Stuck : Fair(Answers, b)
-WritesGoOn == \A b \in Writers : Fair(Sends, b)
+WritesGoOn == \A b \in Writers : Fair(Call_Send, b)
 
 FairSpec == Spec /\ Responsive(Step)
 BusySpec == FairSpec /\ WritesGoOn

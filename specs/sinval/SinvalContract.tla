@@ -50,7 +50,7 @@ MembersStay == \A b \in Backends \ Transient : slot[b].active
 
 Abstract == INSTANCE Channel WITH
     Messages <- 0..(Serials - 1), Capacity <- RingSize, LongestBatch <- WriteQuantum,
-    listeners <- Listeners(Now), inbox <- Each(LAMBDA b : Unread(Now, b))
+    listeners <- Listeners(Now), inbox <- TLCEval([b \in Backends |-> Unread(Now, b)])
 
 \* Read off the ring and the cursors, every step is one of the abstract channel, or changes nothing.
 RefinesChannel == Abstract!Spec

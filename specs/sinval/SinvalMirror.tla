@@ -55,8 +55,8 @@ Reports ==
 Plain == {"SICleanupQueue: wrap", "SIGetDataEntries: copy"}
 First(set) == CHOOSE b \in set : TRUE
 Arrived(s) ==
-    [s EXCEPT !.inFlight = {},
-              !.local = Each(LAMBDA b : [@[b] EXCEPT !.pending = @ \/ b \in s.inFlight])]
+    LET arrived(b) == [s.local[b] EXCEPT !.pending = @ \/ b \in s.inFlight]
+    IN  [s EXCEPT !.inFlight = {}, !.local = TLCEval([b \in Backends |-> arrived(b)])]
 
 AsTheC(step(_, _), s, b) ==
     LET ends == UNION {IF t.local[b].pc \in Plain THEN step(t, b) ELSE {t} : t \in step(s, b)}
@@ -65,10 +65,9 @@ AsTheC(step(_, _), s, b) ==
         chosen(t) == t.inFlight \cup (s.local[b].unflagged \ t.local[b].unflagged)
     IN  {Arrived(t) : t \in {t \in ends : rivals = {} \/ First(rivals) \in chosen(t)}}
 
-MirrorInit(view) ==
-    visible = view /\ event = "" /\ made = Each(LAMBDA b : 0) /\ lastGot = Each(LAMBDA b : "")
+MirrorInit(view) == visible = view /\ event = "" /\ made = Each(0) /\ lastGot = Each("")
 
-\* A version passes its own step.
+\* A variant passes its own step.
 MirrorNext(step(_, _)) ==
     (NextWith(LAMBDA s, b : AsTheC(step, s, b)) /\ Record /\ visible' = View') \/ Reports
 =============================================================================

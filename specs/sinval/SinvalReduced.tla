@@ -10,7 +10,7 @@ EXTENDS SinvalSignals
 (* out those in which a reader overlaps a writer.                          *)
 
 \* With nobody to come between them, one order of setting the flags does for all.
-Onward(s, b) == IF s.local[b].unflagged = {} THEN Step(s, b) ELSE FlagInOrder(s, b)
+Onward(s, b) == IF s.local[b].unflagged = {} THEN Step(s, b) ELSE FlagInOrder(s, b, s.local[b])
 
 InSection(l) == l.writeLock \/ l.readLock # "none" \/ l.pc = "SIGetDataEntries: lock"
 
@@ -39,23 +39,24 @@ RunsOn ==
 BetweenCalls ==
     {"SIGetDataEntries", "ReceiveSharedInvalidMessages: test pending", "SIInsertDataEntries"}
 Forget(s, b) ==
-    [(IF s.local[b].pc \in BetweenCalls THEN Return(s, b) ELSE s) EXCEPT !.inFlight = {},
-                                                                         !.local[b].due = 0]
+    LET l == s.local[b]
+    IN  Become([s EXCEPT !.inFlight = {}], b,
+               IF l.pc \in BetweenCalls THEN Return(l) ELSE [l EXCEPT !.due = 0])
 
 RECURSIVE QueueStep(_, _)
 QueueStep(s, b) ==
     UNION {IF t.local[b].pc \in RunsOn THEN QueueStep(t, b) ELSE {Forget(t, b)} : t \in Step(s, b)}
 
-Cleans(s, b) ==
-    IF b \in Readers \ Stuck /\ Ready(s, b)
-    THEN {Enter(s, b, "ReceiveSharedInvalidMessages", "SICleanupQueue: write lock")} ELSE {}
+Call_Cleanup(s, b) ==
+    LET l == Calling(s.local[b], "ReceiveSharedInvalidMessages", "SICleanupQueue: write lock")
+    IN  IF b \in Readers \ Stuck /\ Ready(s, b) THEN {Become(s, b, l)} ELSE {}
 
 QueueNext ==
     \E s \in {Now}, b \in Backends :
         IF local[b].pc # "idle" THEN OneOf(QueueStep(s, b))
-        ELSE \/ \E t \in Sends(s, b) : OneOf(QueueStep(t, b))
-             \/ \E t \in Receives(s, b) : OneOf(QueueStep(t, b))
-             \/ \E t \in Cleans(s, b) : OneOf(QueueStep(t, b))
-             \/ \E t \in ComesOrGoes(s, b) : OneOf(QueueStep(t, b))
+        ELSE \/ \E t \in Call_Send(s, b) : OneOf(QueueStep(t, b))
+             \/ \E t \in Call_Receive(s, b) : OneOf(QueueStep(t, b))
+             \/ \E t \in Call_Cleanup(s, b) : OneOf(QueueStep(t, b))
+             \/ \E t \in Call_JoinOrLeave(s, b) : OneOf(QueueStep(t, b))
 QueueSpec == Init /\ [][QueueNext]_vars
 =============================================================================

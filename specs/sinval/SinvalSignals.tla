@@ -6,7 +6,7 @@
 EXTENDS SinvalContract
 
 \* Insert_Flag in the order that the C library takes, for a counterexample that it can retrace.
-FlagInOrder(s, b) == {Flagged(s, b, CHOOSE r \in s.local[b].unflagged : TRUE)}
+FlagInOrder(s, b, l) == {Flagged(s, b, l, CHOOSE r \in l.unflagged : TRUE)}
 
 FarBehind(b) == b \in Tracked(Now) /\ Lag(Now, b) > SigThreshold
 Overlooked(b) == FarBehind(b) /\ ~slot[b].signaled
