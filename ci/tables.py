@@ -93,7 +93,8 @@ def barriers() -> Iterator[str]:
     def result(mutant: generated.Generated) -> str:
         if killer := mutant.killer:
             finding = f": {killer.finding}" if killer.finding else ""
-            return f"**{killer.property}** in {_name(killer.check)}{finding}"
+            check = killer.check.removeprefix(f"{_protocol(mutant.id)}/")
+            return f"**{killer.property}** in `{check}`{finding}"
         return f"None found. {mutant.harmless}" if mutant.harmless else "Not yet tried"
 
     ordering = (it for it in MUTANTS if it.change.kind in operators.ORDERING)

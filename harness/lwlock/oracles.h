@@ -11,7 +11,7 @@
  *   ENDS_WAITING         somebody is meant to be left asleep; in some run backend 1 is woken
  *   WHEN_LEFT_WAITING    with that, a statement that judges who is left
  *   ANY_ENDING           a run in which all return is not judged, so as to get past another fault
- *   READERS_ALONE        nobody should ever wait
+ *   READERS_ALONE        nobody should ever wait; for GenMC, as the stepper forgets past waits
  */
 #include "subject.h"
 

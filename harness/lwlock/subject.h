@@ -16,7 +16,7 @@ typedef enum subject_mode { MODE_EXCLUSIVE, MODE_SHARED } subject_mode;
 
 void subject_init(void);
 lp_semaphore *subject_semaphore(int backend);
-const void *subject_lock(int lock); /* for views/ alone */
+const void *subject_lock(int lock); /* for what has to know the representation */
 
 void subject_acquire(int me, int lock, subject_mode mode);
 bool subject_conditional_acquire(int me, int lock, subject_mode mode);

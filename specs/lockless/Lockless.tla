@@ -249,7 +249,8 @@ Var_Lock(b, l) ==
 
 LocklessVar_ReadValue(b, l) ==
     /\ Become(b, IF var = l.old THEN Goto(l, "LWLockConflictsWithVar: CAS")
-                 ELSE [Forget(l) EXCEPT !.result = "changed", !.pc = "LWLockConflictsWithVar: unlock"])
+                 ELSE [Forget(l) EXCEPT !.result = "changed",
+                                        !.pc = "LWLockConflictsWithVar: unlock"])
     /\ UNCHANGED <<word, queue, waiting, sem, var, strays, slots>>
 
 \* Any operation that only gives up LOCK_VAR.

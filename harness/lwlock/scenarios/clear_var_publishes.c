@@ -12,6 +12,9 @@ void scenario_backend(int me)
         subject_release_clear_var(me, 0, 1);
     } else {
         wait_for_var(me);
-        ORACLE(WaitForVarSeesHolder, written_before_clear, "the new value overtook an earlier write");
+        ORACLE(WaitForVarSeesHolder, subject_read_var(0) == 1, "LWLockWaitForVar returned early");
+        port_fence(ORDER_ACQUIRE);
+        ORACLE(WaitForVarSeesHolder, written_before_clear,
+               "the new value overtook an earlier write");
     }
 }

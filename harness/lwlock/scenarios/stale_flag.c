@@ -1,9 +1,10 @@
 /*
- * For a lock in which a variable waiter asks its own lwWaiting whether it has queued. That flag must
- * not be left over from the slot's memory, or from a swap that failed. The variable never changes,
- * and backend 0 ends with the lock free, so the waiter has to return.
+ * For a lock in which a variable waiter asks its own lwWaiting whether it has queued. That flag
+ * must not be left over from the slot's memory, or from a swap that failed. The variable never
+ * changes, and backend 0 ends with the lock free, so the waiter has to return.
  */
 #define HELD_AT_START MODE_EXCLUSIVE
+#define STUCK_VIOLATES NoStaleFlag
 #define ANY_ENDING
 #include "oracles.h"
 

@@ -1,6 +1,7 @@
 /*
  * Backend 0 sends one message at a time and backend 1 fetches one at a time, in every order of
- * CALLS calls. In a small ring only one cleanup lies between half full and full, and it must signal.
+ * CALLS calls. In a small ring only one cleanup lies between half full and full, and it must
+ * signal.
  */
 #include "subject.h"
 

@@ -1,6 +1,7 @@
 /*
- * For a directed run. Backend 1 commits and is refused the write lock. Backend 0 then flushes just as
- * far as that record. If the committer still needed the lock, others could keep it from it for ever.
+ * For a directed run. Backend 1 commits and is refused the write lock. Backend 0 then flushes just
+ * as far as that record. If the committer still needed the lock, others could keep it from it for
+ * ever.
  */
 #define HELD_AT_START
 #include "wal_oracles.h"
