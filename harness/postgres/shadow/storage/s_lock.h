@@ -18,7 +18,14 @@ typedef uint32 slock_t;
 
 #define S_INIT_LOCK(lock) port_store_plain(SHADOW_SLOCK(lock), 0)
 #define S_LOCK_FREE(lock) (port_load(SHADOW_SLOCK(lock)) == 0)
+#ifdef REDUCED
+/* A header may take a spinlock before the file has defined the bit that port_exchange asks about.
+ */
+#define TAS(lock)                                                                                  \
+    (port_fence(ORDER_NONE), GENMC_RMW(exchange, SHADOW_SLOCK(lock), 1, ORDER_ACQUIRE))
+#else
 #define TAS(lock) port_exchange(SHADOW_SLOCK(lock), 1, ORDER_MODEL(__ATOMIC_ACQUIRE, 0))
+#endif
 #define TAS_SPIN(lock) TAS(lock)
 #define SPIN_DELAY() port_spin()
 #define S_UNLOCK(lock) port_store_as(SHADOW_SLOCK(lock), 0, __ATOMIC_RELEASE)
