@@ -1,7 +1,7 @@
 """A counterexample as swimlanes. report.js steps through it, and works out each step's state."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -30,7 +30,7 @@ class Swimlanes:
     rows: Sequence[Row]
     hidden: range
     loop_start: int | None
-    start: str  # JSON
+    start: Mapping[str, str]
 
 
 def _source_line(where: str, files: Files) -> str:
@@ -89,4 +89,4 @@ def swimlanes(trace: Trace, files: Files) -> Swimlanes:
         )
 
     rows = [row(index, step) for index, step in enumerate(trace.steps)]
-    return Swimlanes(lanes, rows, hidden, trace.loop_start, json.dumps(dict(trace.start)))
+    return Swimlanes(lanes, rows, hidden, trace.loop_start, dict(trace.start))

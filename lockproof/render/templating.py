@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 def _environment() -> "Environment":
     import jinja2  # slow to import, and most runs write no page
 
-    return jinja2.Environment(
+    made = jinja2.Environment(
         loader=jinja2.PackageLoader("lockproof.render"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
@@ -21,6 +21,8 @@ def _environment() -> "Environment":
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    made.policies["json.dumps_kwargs"] = {"sort_keys": False}
+    return made
 
 
 def render(template: str, **values: object) -> str:

@@ -7,7 +7,7 @@ from lockproof.core.model import Check
 from lockproof.review import reach
 from lockproof.review.changes import Line
 from lockproof.review.gaps import Lack, Shortfall
-from lockproof.review.marks import Kind, Point
+from lockproof.review.marks import Kind, points
 from lockproof.review.needs import Demand, Need, Needs, Under
 from lockproof.review.reach import Hints, Reach
 from lockproof.review.side import Side
@@ -41,7 +41,7 @@ def _shortfall(side: Side, demand: Demand, found: Reach, weak_ran: bool) -> Iter
         return
     detail = describe(side, need)
     if not found.meets(need, Under.ANY):
-        if (Point(need.site.marks[0]), Under.ANY) not in found.first_by:
+        if not any((it, Under.ANY) in found.first_by for it in points(need.site.marks[0])):
             lack, detail = Lack.UNRUN, detail * demand.of_user
         else:
             lack = Lack.ONE_WAY
