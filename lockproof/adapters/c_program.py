@@ -68,12 +68,8 @@ def stage(job: Job, as_one: bool = False) -> Staged:
     return staged
 
 
-def stage_as_one_unit(job: Job) -> Staged:
-    return stage(job, as_one=True)
-
-
 def function_label(name: str) -> str:
-    """PostgreSQL's name for a c_ref function: lp_LWLockRelease and LWLockRelease_stock alike."""
+    """PostgreSQL's name for a c_ref function: with no prefix lp_, and no variant's suffix."""
     match = re.fullmatch(r"(?:lp_)?([A-Z]{2}[A-Za-z]+)(?:_[a-z]+)?", name)
     return match[1] if match else name
 

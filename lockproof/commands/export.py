@@ -44,6 +44,6 @@ def export_command(check_id: str, folder: Path, own: Path | None) -> int:
         else:
             write_files(folder, order.build)
             job = Job(check, tool, Shell(folder, 0), sources=order.sources)
-            command = genmc.command(job, c_program.stage_as_one_unit(job))
+            command = genmc.command(job, c_program.stage(job, as_one=True))
     show([f"cd {shlex.quote(str(folder.absolute()))} && {shlex.join(command)}"])
     return EXIT_OK

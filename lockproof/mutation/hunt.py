@@ -11,6 +11,7 @@ from lockproof.mutation.generated import Generated
 from lockproof.mutation.results import Mutant
 from lockproof.run.pool import Options, Pool, Task
 from lockproof.suite import schema
+from lockproof.suite.vocabulary import vocabulary
 
 # A mutant can make a search endless. Except under its recorded killer, it gets this long, and this
 # many times the check's own cost.
@@ -22,7 +23,8 @@ KILL_NOTHING = ("RefinesCoarse", "CMirrorsSpec")
 
 def _kills(violation: Violation, named: set[str]) -> bool:
     """A crash kills nothing. An error that PostgreSQL's own code raises is no crash."""
-    crashed = violation.property == "NoCrash" and not violation.message.startswith("elog")
+    raised = vocabulary().mutation.raised
+    crashed = violation.property == "NoCrash" and not re.match(raised, violation.message)
     return violation.property in named and not crashed
 
 

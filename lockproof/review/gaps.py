@@ -21,7 +21,7 @@ class Lack(Enum):
     UNUSED = ("changed declarations that no code that ran uses", "a scenario that uses them")
     USERS = ("changed declarations whose users did not all run", "a scenario that reaches those")
     ELSEWHERE = ("changed declarations that unchecked files use", "a target for those files")
-    IN_ASSERT = ("an Assert that may have a side effect", "moving that out of the Assert")
+    IN_ASSERT = ("an assertion that may have a side effect", "moving that out of the assertion")
     LIBC = ("calls of the C library, which GenMC cannot see into", "writing them as plain C")
     HOISTED = ("a wait on a plain field, which a compiler may read once", "a barrier in the loop")
     ONLY_IN_ORDER = ("changed lines that ran, but not under weak memory", "a scenario for GenMC")

@@ -28,7 +28,7 @@ HARNESS_UNWIND = 16
 
 
 def run(job: Job) -> Outcome:
-    staged = c_program.stage_as_one_unit(job)
+    staged = c_program.stage(job, as_one=True)
     command = [*job.tool.command, "--json-ui", *staged.flags, c_program.UNIT]
     loops = section(job.shell.run([*command, "--show-loops"]), "loops")
     harness_loops = [

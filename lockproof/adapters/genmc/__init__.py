@@ -62,7 +62,7 @@ def _cuts_retries(program: Program) -> bool:
 
 
 def run(job: Job) -> Outcome:
-    staged = c_program.stage_as_one_unit(job)
+    staged = c_program.stage(job, as_one=True)
     sources = [job.root / name for name in ("tree", "c_ref", "harness")]
 
     def explore(*defines: str) -> Outcome:
