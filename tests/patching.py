@@ -15,6 +15,17 @@ SUITE = load_review(ROOT)
 LOST_WAKEUP = ("if (check_waiters)", "if (check_waiters && mode == LW_SHARED)")
 
 
+def within(function, old, new):
+    """Replaces the first `old` that follows the function's name."""
+
+    def replacement(text):
+        start = text.index(f"\n{function}(")
+        span = text[start : text.index(old, start) + len(old)]
+        return span, span.removesuffix(old) + new
+
+    return replacement
+
+
 def edited(text, replacements):
     """Each replacement is made wherever it fits. It is a pair, or makes one from the text."""
     for pair in replacements:

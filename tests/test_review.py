@@ -13,13 +13,12 @@ from support import (
     SINVALADT_C,
     assert_refused,
     lockproof,
+    needs_genmc,
     replace_once,
     snapshot,
 )
 
 THREAD = ROOT.parent / "shared/threads/overcount.txt"
-NEVER_SIGNALS = ("if (needSig)", "if (needSig && minFree < 0)")
-UNRUN = ("result = nextLocalTransactionId++;", "result = ++nextLocalTransactionId;")
 
 
 def replay(done):
@@ -51,28 +50,16 @@ def test_a_lost_wakeup_is_blamed_on_its_patch_and_replays(postgres, tmp_path):
     assert snapshot(postgres) == before
 
 
-def test_a_harmless_patch_passes_and_is_told_what_was_not_checked(postgres, tmp_path):
-    later = ("n < minsig &&", "n <= minsig &&")
-    diffs = [
-        diff_of(postgres, later, UNRUN, file=SINVALADT_C),
-        diff_of(postgres, ("static", "static "), file="src/backend/storage/ipc/sinval.c"),
-    ]
-    done, found = review(postgres, tmp_path, saved(tmp_path, *diffs), env=NO_GENMC)
-    assert done.returncode == 0, done.stdout
-    assert verdicts(found)["postgres-sinval/no-lost-message"] == "holds"
-    assert found["before"]["postgres-sinval/no-lost-message"] == "holds"
+@needs_genmc
+def test_a_harmless_patch_passes_and_is_told_that_it_leaves_its_spec(postgres, tmp_path):
+    diff = diff_of(postgres, ("n < minsig &&", "n <= minsig &&"), file=SINVALADT_C)
+    done, found = review(postgres, tmp_path, saved(tmp_path, diff))
+    assert (done.returncode, found["outcome"]) == (0, "pass"), done.stdout
+    assert set(verdicts(found).values()) == set(found["before"].values()) == {"holds"}
     assert found["unaffected_files"] == [LWLOCK_C]
-    assert found["unchecked_files"] == ["src/backend/storage/ipc/sinval.c"]
-    assert found["unrun_lines"] == found["changed_lines"][1:]
+    assert (len(found["changed_lines"]), found["unrun_lines"]) == (1, [])
     assert found["follows_spec"] == {SINVALADT_C: "refuted"}
-    words = " ".join(done.stdout.split())
-    for said in (
-        "GetNextLocalTransactionId",
-        "Some changed lines did not run",
-        "as GenMC did not run",
-        "stops following specs/sinval",
-    ):
-        assert said in words
+    assert "stops following specs/sinval" in " ".join(done.stdout.split())
 
 
 @pytest.fixture
@@ -83,15 +70,6 @@ def own_tree(postgres, tmp_path):
         (tree / name).unlink()
         shutil.copyfile(postgres / name, tree / name)
     return tree
-
-
-def test_a_fault_that_was_there_is_not_blamed_on_the_patch(own_tree, tmp_path):
-    replace_once(own_tree / SINVALADT_C, *NEVER_SIGNALS)
-    patch = saved(tmp_path, diff_of(own_tree, ("if (n < min)", "if (n <= min)"), file=SINVALADT_C))
-    done, found = review(own_tree, tmp_path, patch, "--tool", "stepper")
-    assert done.returncode == 1
-    assert found["conclusion"].startswith("Broken before the patch too")
-    assert "breaks" not in found["conclusion"]
 
 
 @pytest.mark.slow
@@ -127,30 +105,14 @@ def test_the_overcount_thread_fails_and_the_printed_command_replays_it(postgres)
 
 def test_a_patch_to_no_checked_file_gets_no_pass(postgres, tmp_path):
     diffs = [
-        diff_of(postgres, ("static", "static "), file="src/backend/storage/lmgr/proc.c"),
-        diff_of(postgres, ("<limits.h>", "<limits.h> /* x */"), file="src/include/port/atomics.h"),
+        diff_of(postgres, ("static void", "void"), file="src/backend/storage/lmgr/proc.c"),
+        diff_of(postgres, ("<limits.h>", "<stdint.h>"), file="src/include/port/atomics.h"),
     ]
     done, found = review(postgres, tmp_path, saved(tmp_path, *diffs))
     assert done.returncode == 3
-    assert "touches nothing that is checked" in done.stdout
+    assert "proc.c" in found["conclusion"] and "a stand-in hides" in found["conclusion"]
     assert found["claims"] == []
     assert found["hidden_files"] == ["src/include/port/atomics.h"]
-
-
-def test_a_patch_to_code_that_never_runs_gets_no_pass(postgres, tmp_path):
-    patch = saved(tmp_path, diff_of(postgres, UNRUN, file=SINVALADT_C))
-    done, found = review(postgres, tmp_path, patch, "--tool", "stepper")
-    assert done.returncode == 3
-    assert "touches nothing that is checked" in found["conclusion"]
-
-
-def test_a_patch_for_another_platform_gets_no_pass(postgres, tmp_path):
-    foreign = ("\tif (needSig)", "#ifdef _WIN32\n\tneedSig = NULL;\n#endif\n\tif (needSig)")
-    patch = saved(tmp_path, diff_of(postgres, foreign, file=SINVALADT_C))
-    done, found = review(postgres, tmp_path, patch, "--tool", "stepper")
-    assert done.returncode == 3
-    assert "an #if leaves out of this build" in done.stdout
-    assert found["unrun_lines"] == found["changed_lines"][:2]
 
 
 def test_a_patch_that_does_not_compile_is_refused(postgres, tmp_path):

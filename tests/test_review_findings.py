@@ -1,14 +1,17 @@
 """What review's checks find in real source: PostgreSQL's old bugs, new ones, and no others."""
 
+import json
+import re
 import subprocess
+from fnmatch import fnmatch
 
 import pytest
-from patching import SUITE, diff_of, outcomes, review, saved
-from review_bugs import HARMLESS, HISTORY, OTHERS, within
-from support import LWLOCK_C, ROOT, SINVALADT_C, Quiet, needs_genmc
+from patching import SUITE, diff_of, outcomes, review, saved, within
+from support import LWLOCK_C, ROOT, SINVALADT_C, Quiet, lockproof, needs_genmc
 
 from lockproof.adapters.c_program import include_flags
 from lockproof.core.model import Verdict, checks_of
+from lockproof.mutation import seeded
 from lockproof.patching.request import Request
 from lockproof.review import prepare
 from lockproof.review.subject import sources_of
@@ -25,17 +28,27 @@ def diff_for(tree, edits, check):
     return diff_of(tree, *edits, file=file)
 
 
-def cases(table):
-    return [
-        pytest.param(*case, id=name, marks=[needs_genmc] * ("genmc" in case[1]))
-        for name, case in table.items()
-    ]
+def diff_of_bug(tree, bug):
+    old = {edit.file: (tree / edit.file).read_text() for edit in bug.edits}
+    new = seeded.edited(bug, old)
+    return "".join(diff_of(tree, (old[name], new[name]), file=name) for name in old)
 
 
-@pytest.mark.parametrize(("edits", "check", "broken"), cases(HISTORY | OTHERS))
-def test_a_bug_is_found_by_name(postgres, tmp_path, edits, check, broken):
-    [outcome] = outcomes(postgres, tmp_path, [diff_for(postgres, edits, check)], check)
-    assert outcome.violation_of(broken), outcome
+# PostgreSQL's own old bugs are named for the commits that fixed them.
+HISTORY = [pytest.param(it, id=it.id) for it in SUITE.bugs if re.search(r"[0-9a-f]{11}", it.id)]
+
+
+def test_every_check_has_a_seeded_bug_to_catch():
+    tried = {check.id for bug in SUITE.bugs if not bug.harmless for check in bug.checks}
+    assert [check.id for check in checks_of(SUITE.claims) if check.id not in tried] == []
+
+
+@pytest.mark.parametrize("bugs", ["postgres/[0-9a-l]*", "postgres/[m-z]*", "postgres-sinval/*"])
+def test_each_seeded_bug_is_found_by_name(postgres, bugs):
+    own = [it.id for it in SUITE.bugs if fnmatch(it.id, bugs)]
+    done = lockproof("mutate", "--postgres", postgres, "--once", "--jobs", 1, "--json", "-", *own)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert any(it["killed_by"] for it in json.loads(done.stdout)["mutants"])
 
 
 @pytest.mark.parametrize(
@@ -54,22 +67,29 @@ def test_a_side_effect_in_an_assert_fails_each_production_build(
     assert [name for name, it in zip(bare, found, strict=True) if not it.violations] == []
 
 
+@needs_genmc
 @pytest.mark.slow
-@pytest.mark.parametrize(("edits", "check", "broken"), cases(HISTORY))
-def test_an_old_bug_fails_a_whole_review(postgres, tmp_path, edits, check, broken):
-    done, found = review(postgres, tmp_path, saved(tmp_path, diff_for(postgres, edits, check)))
-    assert done.returncode == 1
-    assert found["conclusion"].startswith("The patch breaks")
-    assert broken in {it["property"] for it in found["claims"] if it["verdict"] == "refuted"}
+@pytest.mark.parametrize("bug", HISTORY)
+def test_an_old_bug_fails_a_whole_review_unless_it_was_harmless(postgres, tmp_path, bug):
+    done, found = review(postgres, tmp_path, saved(tmp_path, diff_of_bug(postgres, bug)))
+    assert (done.returncode, found["outcome"]) == ((0, "pass") if bug.harmless else (1, "broken"))
+    assert bug.harmless or bug.property in {it["property"] for it in found["faults"]}
 
 
+@needs_genmc
 @pytest.mark.slow
-@pytest.mark.parametrize("patch", ["81f77389532", "repair"])
-def test_a_harmless_patch_passes_a_whole_review(postgres, tmp_path, patch):
-    path = REPAIR if patch == "repair" else saved(tmp_path, diff_of(postgres, *HARMLESS))
-    done, found = review(postgres, tmp_path, path)
+def test_the_repaired_overcount_passes_a_whole_review(postgres, tmp_path):
+    done, found = review(postgres, tmp_path, REPAIR)
     assert done.returncode == 0, done.stdout
     assert found["follows_spec"] == {LWLOCK_C: "refuted"}
+
+
+@needs_genmc
+@pytest.mark.slow
+@pytest.mark.parametrize("tree", ["postgres15", "postgres"])
+def test_every_branch_is_reached_or_has_its_reason(request, tree):
+    done = lockproof("coverage", "--postgres", request.getfixturevalue(tree))
+    assert done.returncode == 0, done.stdout
 
 
 @pytest.mark.parametrize("tree", ["postgres15", "postgres"])
@@ -84,6 +104,7 @@ def test_both_files_of_a_release_pass(request, tmp_path, tree, tool):
         assert [(it.others, it.violations) for it in found] == [(Verdict.HOLDS, ())] * len(names)
 
 
+@needs_genmc
 @pytest.mark.slow
 @pytest.mark.parametrize("tree", ["postgres15", "postgres"])
 def test_a_release_passes_a_whole_review(request, tmp_path, tree):

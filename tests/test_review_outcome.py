@@ -1,6 +1,7 @@
 """A review has one outcome, and the exit code, the last line and every report give it."""
 
 import html
+import json
 import re
 from xml.etree import ElementTree
 
@@ -132,7 +133,7 @@ def test_code_that_the_harness_cannot_run_is_incomplete_and_lets_a_gate_through(
         "--gate",
     )
     assert (done.returncode, found["outcome"]) == (0, "incomplete")
-    assert "enableFsync" in done.stderr and "cannot run" in done.stdout
+    assert "gave no verdict" in done.stdout and "enableFsync" in json.dumps(found)
 
 
 @pytest.mark.parametrize("trouble", [("no such.patch",), ("--tier", "no-such"), ("--no-such",)])

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from lockproof.adapters import c_program, includes, stepper
 from lockproof.adapters.job import CHECK_MEMORY, Job
@@ -137,6 +138,15 @@ def _text_by_file(preprocessed: str) -> dict[str, str]:
     for name, text in zip(parts[1::2], parts[2::2], strict=True):
         by_file.setdefault(os.path.normpath(name), []).append(text)
     return {name: "".join(texts) for name, texts in by_file.items()}
+
+
+def unlinked(subject: Subject, check: Check, pool: Pool) -> str | None:
+    """Why a check's scenario needs more of a server, if it does."""
+    try:
+        require_link(subject, replace(check, tool="stepper"), pool)
+    except ToolError as error:
+        return str(error) if re.search("undefined (reference|symbol)", str(error)) else None
+    return None
 
 
 def require_link(subject: Subject, check: Check, pool: Pool) -> None:

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from lockproof.core.model import Check, Claim, Suite, Verdict, checks_of, matches
 from lockproof.core.results import ClaimResult, Outcome, judge
 from lockproof.patching.request import Request
-from lockproof.review import blame, changes, gaps, lines_run, prepare
+from lockproof.review import blame, changes, gaps, inspection, lines_run, prepare
 from lockproof.review.blame import Blame, Fault
 from lockproof.review.changes import Line
 from lockproof.review.findings import Comparison, Review
@@ -105,7 +105,14 @@ class Reviewer:
         ordered = sorted(checks, key=lambda check: -check.seconds)
         tasks = self._tasks(ordered, When.AFTER) | self._tasks(ordered, When.BEFORE)
         for (when, name), outcome in self._pool.run_keyed(tasks).items():
-            self._outcomes[when][name] = outcome
+            self._outcomes[when][name] = self._confirmed(tasks[when, name].check, when, outcome)
+
+    def _confirmed(self, check: Check, when: When, outcome: Outcome) -> Outcome:
+        """GenMC takes the rest of the server's variables for zero, which can look like a fault."""
+        if check.tool != "genmc" or not outcome.violations:
+            return outcome
+        why = inspection.unlinked(self._sides[when].subject_of(check), check, self._pool)
+        return Outcome(Verdict.ERROR, detail=why) if why else outcome
 
     def _leave_out(self, checks: Sequence[Check], why: Outcome) -> None:
         for outcomes in self._outcomes.values():

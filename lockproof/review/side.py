@@ -25,9 +25,12 @@ class Side:
         self.compiled: Files = {n: t for it in subjects.values() for n, t in it.compiled.items()}
         self._layouts: dict[str, Layout] = {}
 
+    def subject_of(self, check: Check) -> Subject:
+        return next(it for target, it in self.subjects.items() if target.runs(check))
+
     def task(self, check: Check, changed: Files, marked: bool = False) -> Task:
         """`changed` has texts to put in place of the tree's."""
-        [subject] = (it for target, it in self.subjects.items() if target.runs(check))
+        subject = self.subject_of(check)
         own = {name: text for name, text in changed.items() if name in subject.compiled}
         return replace(subject.changed(own), marked=marked).task(check)
 
