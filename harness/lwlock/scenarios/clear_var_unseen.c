@@ -10,7 +10,9 @@
 #define ANY_ENDING
 #include "oracles.h"
 
-#include <lockproof/lwlock.h>
+#ifndef RELEASE_OK /* GenMC has the lock in the same unit, and so has this already */
+#include "../../../c_ref/lwlock/word.h"
+#endif
 
 static lp_semaphore locker_was_woken;
 
