@@ -11,7 +11,6 @@ from lockproof.mutation.generated import Generated
 from lockproof.mutation.results import Mutant
 from lockproof.run.pool import Options, Pool, Task
 from lockproof.suite import schema
-from lockproof.suite.vocabulary import vocabulary
 
 # A mutant can make a search endless. Except under its recorded killer, it gets this long, and this
 # many times the check's own cost.
@@ -21,11 +20,9 @@ LEAST_SECONDS, SLOWDOWN = 40, 8
 KILL_NOTHING = ("RefinesCoarse", "CMirrorsSpec")
 
 
-def _kills(violation: Violation, named: set[str]) -> bool:
-    """A crash kills nothing. An error that PostgreSQL's own code raises is no crash."""
-    raised = vocabulary().mutation.raised
-    crashed = violation.property == "NoCrash" and not re.match(raised, violation.message)
-    return violation.property in named and not crashed
+def _kills(violation: Violation, named: set[str], of_a_tree: bool) -> bool:
+    """A crash kills only a mutant of a tree, where a review would report it as a fault."""
+    return violation.property in named and (of_a_tree or violation.property != "NoCrash")
 
 
 def _is_killer(mutant: Generated, check: Check) -> bool:
@@ -60,7 +57,8 @@ def run(mutants: Sequence[Generated], suite: Suite, pool: Pool) -> list[Mutant]:
 
     def then(task: Task, outcome: Outcome) -> Iterator[Task]:
         it, check = hunting[task.name], task.check
-        broken = next((v.property for v in outcome.violations if _kills(v, named)), None)
+        of_a_tree = it.file not in suite.files
+        broken = next((v.property for v in outcome.violations if _kills(v, named, of_a_tree)), None)
         tried[it].append(CheckResult(check, outcome, outcome.verdict_on(broken or "")))
         if broken:
             killed[it] = Mutant(it.id, broken, (tried[it][-1],), harmless=it.harmless)

@@ -9,7 +9,6 @@ from lockproof.system.paths import suite_root
 
 class Mutation(Table):
     spared_statements: str
-    raised: str
     spared_blocks: str
     read: str
     read_into: str

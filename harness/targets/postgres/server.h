@@ -50,6 +50,7 @@ void *palloc0(Size size)
     uint64 *piece = &heaps[engine_me()].words[heaps[engine_me()].used + 1];
     size_t words = (size + sizeof *piece - 1) / sizeof *piece + MARGIN_WORDS;
 
+    ORACLE(NoCrash, size < 1 << 24, "the code asks for a wild amount of private memory");
     heaps[engine_me()].used += 1 + words;
     ORACLE(Unsupported, heaps[engine_me()].used <= PRIVATE_WORDS,
            "the harness has too little memory");
@@ -97,6 +98,7 @@ void pfree(void *piece)
 
 void *repalloc(void *old, Size size)
 {
+    check_margins(engine_me());
     void *piece = moved(palloc(size), old, Min(size, ((uint64 *)old)[-1]));
 
     pfree(old);
@@ -138,6 +140,8 @@ void *MemoryContextAllocZero(MemoryContext context, Size size)
 }
 
 #ifdef TREE_HAS_lappend
+#include "nodes/pg_list.h"
+
 MemoryContext CurrentMemoryContext;
 
 List *lappend(List *list, void *datum)
@@ -156,24 +160,26 @@ List *lappend(List *list, void *datum)
 }
 #endif
 
-/* Names of one to three letters, so that some are the start of others. */
-typedef char short_name[4];
+/* Most have a letter or two, so that some are the start of others. A few are as long as can be. */
+typedef char name_buffer[NAMEDATALEN];
 
-static char *name_of(int number, short_name name)
+static char *name_of(int number, name_buffer name)
 {
-    char *end = name;
+    char *end = name, *longest = name + NAMEDATALEN - 1;
+    bool is_long = number % 20 == 19;
 
     do
         *end++ = (char)('a' + number % 16);
     while ((number /= 16));
+    while (is_long && end < longest)
+        *end++ = '_';
     *end = '\0';
     return name;
 }
 
-/* The postmaster's request number n is for n + 2 locks. */
 static int locks_in(int request)
 {
-    return request + 2;
+    return request % 5 + 1;
 }
 
 static void create_locks(int b, bool first)
@@ -188,14 +194,8 @@ static void create_locks(int b, bool first)
 
 static void start_server(int requests)
 {
-    /* Other files find their locks by these offsets, and nothing here can judge a new layout. */
-    ORACLE(Unsupported,
-           LOCK_MANAGER_LWLOCK_OFFSET == NUM_INDIVIDUAL_LWLOCKS + NUM_BUFFER_PARTITIONS &&
-               NUM_FIXED_LWLOCKS >=
-                   LOCK_MANAGER_LWLOCK_OFFSET + NUM_LOCK_PARTITIONS + NUM_PREDICATELOCK_PARTITIONS,
-           "the harness does not know this layout of MainLWLockArray");
     for (int b = 0; b < BACKENDS; b++) {
-        short_name name;
+        name_buffer name;
 
         engine_act_as(b);
         process_become_postmaster();

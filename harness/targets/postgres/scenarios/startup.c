@@ -51,7 +51,7 @@ static int require_named_locks(int me)
     int highest = LWTRANCHE_FIRST_USER_DEFINED - 1;
 
     for (int request = 0; request < REQUESTS; request++) {
-        short_name name;
+        name_buffer name;
         LWLockPadded *locks = GetNamedLWLockTranche(name_of(request, name));
 
         ORACLE(TranchesAreKept, is_named(me, locks->lock.tranche, name),
@@ -67,7 +67,7 @@ static int mistakes;
 static void next_mistake(int me)
 {
     static const char too_long[] = {[0 ... NAMEDATALEN - 1] = 'x', '\0'};
-    short_name name;
+    name_buffer name;
 
     check_margins(me);
     process_shmem_requests_in_progress = mistakes > 0;
@@ -101,12 +101,15 @@ static void next_mistake(int me)
 
 void scenario_backend(int me)
 {
+    static lp_semaphore first_is_done;
     static int highest;
-    static short_name names[BACKENDS][40];
+    static name_buffer names[BACKENDS][40];
     int ids[lengthof(names[me])];
 
-    if (me == 1)
+    if (me == 1) {
+        port_sem_wait(&first_is_done);
         create_locks(me, false);
+    }
     require_fixed_locks(me);
     highest = Max(highest, require_named_locks(me));
     for (size_t i = 0; i < lengthof(ids); i++) {
@@ -123,6 +126,8 @@ void scenario_backend(int me)
 #endif
     require_named_locks(me);
     check_margins(me);
-    if (me == 1)
+    if (me == 0)
+        port_sem_post(&first_is_done);
+    else
         next_mistake(me);
 }

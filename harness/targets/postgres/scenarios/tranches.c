@@ -13,6 +13,7 @@
 #define CONTENDED 0
 #endif
 
+enum { XID_GEN_LOCK = 3 }; /* a number that outside tools rely on */
 enum { AT_ONCE, TO_THE_LIMITS, FIRST_CONTENDED };
 
 static const char *const names[BACKENDS] = {"first", "second"};
@@ -83,7 +84,6 @@ static void next_mistake(int me)
         process_catch(0, NULL);
         /* This would hang if an error had left a spinlock taken. */
         AS_BACKEND(me, GetNamedLWLockTranche, ("a"));
-        witness_the_end();
         return;
     }
     ORACLE(MisuseIsRefused, false, "a call about a tranche that cannot be met is accepted");
@@ -104,7 +104,7 @@ static void go_to_the_limits(int me)
     ORACLE(TranchesAreKept, is_named(me, id, names[me]), "a tranche has lost its name");
     ORACLE(TranchesAreKept, is_named(me, LWTRANCHE_WAL_INSERT, "WALInsert"),
            "a built-in tranche has the wrong name");
-    ORACLE(TranchesAreKept, AS_BACKEND(me, GetLWLockIdentifier, (PG_WAIT_LWLOCK, 1)),
+    ORACLE(TranchesAreKept, AS_BACKEND(me, GetLWLockIdentifier, (PG_WAIT_LWLOCK, XID_GEN_LOCK)),
            "a built-in lock has no name");
     next_mistake(me);
 }
@@ -121,8 +121,10 @@ void scenario_backend(int me)
     }
     if (me == 0)
         start_others();
-    if (chosen == AT_ONCE)
+    if (chosen == AT_ONCE) {
         make_and_look_up(me);
-    else if (me == 0)
+        witness_the_end();
+    } else if (me == 0) {
         go_to_the_limits(me);
+    }
 }
