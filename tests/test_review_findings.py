@@ -3,18 +3,18 @@
 import json
 import re
 import subprocess
+from dataclasses import replace
 from fnmatch import fnmatch
 
 import pytest
 from patching import SUITE, diff_of, outcomes, review, saved, within
 from support import LWLOCK_C, ROOT, SINVALADT_C, Quiet, lockproof, needs_genmc
 
-from lockproof.adapters.c_program import include_flags
+from lockproof.adapters import c_program
 from lockproof.core.model import Verdict, checks_of
 from lockproof.mutation import seeded
 from lockproof.patching.request import Request
 from lockproof.review import prepare
-from lockproof.review.subject import sources_of
 from lockproof.run.pool import Options, Pool
 from lockproof.suite.targets import targets_of
 from lockproof.system.paths import write_files
@@ -249,16 +249,19 @@ def test_an_overcount_is_found_whatever_its_names_and_layout(postgres, tmp_path)
     assert many.violation_of("MutualExclusion")
 
 
-def test_the_glue_compiles_without_warnings(postgres, tmp_path):
-    pool = Pool(Options(), tmp_path, Quiet())
-    for subject in prepare.as_patched(
-        SUITE, Request(postgres), targets_of(SUITE), pool
-    ).subjects.values():
-        sources = sources_of(subject.target)
-        write_files(
-            tmp_path, {**subject.harness, **{f"tree/{n}": t for n, t in subject.compiled.items()}}
+def test_the_targets_c_compiles_without_warnings(postgres, tmp_path):
+    side = prepare.as_patched(
+        SUITE, Request(postgres), targets_of(SUITE), Pool(Options(), tmp_path, Quiet())
+    )
+    scenarios = {it.target.scenario.path: it for it in checks_of(SUITE.claims)}
+    own = {it: check for it, check in scenarios.items() if it.startswith("harness/targets/")}
+    assert set(own) == {str(it.relative_to(ROOT)) for it in ROOT.glob("harness/targets/*/*/*.c")}
+    for path, check in own.items():
+        order = side.task(replace(check, tool="stepper"), {}).order()
+        staged, written = c_program.plan(check.target, "stepper", order.sources, as_one=False)
+        write_files(tmp_path, {**order.build, **written})
+        flags = [it.replace("-Itree/", "-isystemtree/") for it in staged.flags]
+        flags += ["-include", c_program.BOUNDS_HEADER, "-Wall", "-Wextra", "-Werror"]
+        subprocess.run(
+            ["cc", *flags, "-fsyntax-only", path, order.sources.glue], cwd=tmp_path, check=True
         )
-        flags = [*include_flags("stepper", subject.target.facts.follows), *sources.flags[:-1]]
-        flags += ["-isystem", "tree/src/include", "-DBACKENDS=2", "-DLP_SINVAL_SLOTS=2"]
-        warnings = ["-DTRACK_HELD_LOCKS", "-Wall", "-Wextra", "-Werror", "-fsyntax-only"]
-        subprocess.run(["cc", *warnings, *flags, sources.glue], cwd=tmp_path, check=True)

@@ -17,7 +17,7 @@ SMALL = ["-DLP_SINVAL_RING=16", "-DLP_SINVAL_WRAPAROUND=32", "-DLP_SINVAL_READ_B
 SCENARIOS = {
     check.target.scenario.name: check.target.scenario
     for check in checks_of([*load_review(ROOT).claims, *load_suite(ROOT).claims])
-    if isinstance(check.target, Program) and check.target.scenario.harness == "sinval"
+    if isinstance(check.target, Program) and "harness/sinval/" in check.target.scenario.path
 }
 
 

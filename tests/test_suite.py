@@ -70,7 +70,7 @@ def test_the_repair_is_checked_at_the_bounds_that_refute_the_patch():
     [
         (HOLDS, HOLDS, "holds", 0, 0),
         (HOLDS, None, "holds", 0, 0),
-        (HOLDS, MISSING, "holds", 0, 3),
+        (HOLDS, MISSING, "partial", 0, 3),
         (MISSING, MISSING, "not-run", 3, 3),
         (Outcome(Verdict.UNKNOWN), HOLDS, "unknown", 3, 3),
         (Outcome(Verdict.ERROR), HOLDS, "error", 3, 3),

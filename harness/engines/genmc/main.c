@@ -69,7 +69,7 @@ static void genmc_spin(void)
         genmc_park();
 }
 
-static bool genmc_swap_slips(void)
+static __attribute__((unused)) bool genmc_swap_slips(void)
 {
     return genmc_me % 2 && (genmc_slipped = !genmc_slipped);
 }
