@@ -35,7 +35,7 @@ static inline bool is_full(ToyBox *box)
 }
 
 void ToyFill"""
-    loop = "for (int i = 0; i < 2; i++)\ndo box->toy_copy = value; while (0);\n"
+    loop = "for (int i = 0; i < 2; i++)\ndo box->last = value; while (0);\n"
     asserting = "#ifdef USE_ASSERT_CHECKING\nAssert(box != NULL);\n#endif\n"
     source = toy.diff(
         ("void ToyFill", helper),
@@ -43,7 +43,7 @@ void ToyFill"""
         ("#define SCALE 2", "#include <limits.h>\n#define SCALE 3"),
         (FILL, loop + asserting + FILL),
     )
-    header = toy.diff(("int toy_value;", "int toy_value;\nint toy_copy;"), file=TOY_H)
+    header = toy.diff(("int toy_value;", "int toy_value;\nint last;"), file=TOY_H)
     assert lacks(toy, source, header) == {}
 
 

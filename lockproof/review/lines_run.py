@@ -61,9 +61,8 @@ def _shortfall(side: Side, demand: Demand, found: Reach, weak_ran: bool) -> Iter
 
 
 def _of_side(
-    evidence: Evidence, lines: Iterable[Line], changed: Sequence[Line], hints: Hints, pool: Pool
+    evidence: Evidence, needs: Needs, lines: Iterable[Line], hints: Hints, pool: Pool
 ) -> Iterator[Shortfall]:
-    needs = Needs(evidence.side, changed)
     found = [it for line in lines for it in needs.of(line)]
     yield from (it for it in found if isinstance(it, Shortfall))
     demands = [it for it in found if isinstance(it, Demand)]
@@ -86,10 +85,11 @@ def shortfalls(
 ) -> list[Shortfall]:
     """A removed line is judged in the old code: only a check that ran it there can miss it now."""
     added = [it for it in changed if not it.removed]
-    found = list(_of_side(after, added, changed, hints, pool))
+    new, old = (Needs(it.side, changed, before.side.tree) for it in (after, before))
+    found = list(_of_side(after, new, added, hints, pool))
     short = {(it.line.file, it.line.number) for it in found}
     removed = [it for it in changed if it.removed]
     removed = [it for it in removed if not (it.replaced and (it.file, it.number) in short)]
     built = [it for it in removed if it.file in before.side.compiled]
     found += [Shortfall(it, Lack.UNRUN) for it in removed if it not in built and not it.replaced]
-    return [*found, *_of_side(before, built, changed, hints, pool)]
+    return [*found, *_of_side(before, old, built, hints, pool)]

@@ -7,6 +7,7 @@ from enum import Enum, auto
 
 from tree_sitter import Node
 
+from lockproof.patching.tree import Tree
 from lockproof.review import marks
 from lockproof.review.changes import Line
 from lockproof.review.conditionals import CONDITIONAL
@@ -64,8 +65,8 @@ def _overlap(one: range, other: range) -> bool:
 class Needs:
     """Of the changed lines that are on one side of the patch."""
 
-    def __init__(self, side: Side, changed: Sequence[Line]) -> None:
-        self._side, self._changed = side, changed
+    def __init__(self, side: Side, changed: Sequence[Line], old: Tree) -> None:
+        self._side, self._old = side, old
         asserts = vocabulary().assertions
         self._only_asserts = all(_starts_with(asserts, it.text) for it in changed)
 
@@ -194,12 +195,20 @@ class Needs:
             elif not line.removed:
                 yield Shortfall(line, Lack.UNUSED)
 
+    def _known_outside(self, layout: Layout, it: Declaration) -> list[str]:
+        """A file that the patch leaves alone has no use of a new name, unless it is a macro."""
+        if not it.visible:
+            return []
+        is_macro = layout.text[it.span.start : it.span.stop].lstrip().startswith("#")
+        was = self._old.read(layout.file)
+        return sorted(it.names if is_macro or was is None else it.names & c_source.identifiers(was))
+
     def _of_users(self, line: Line, start: Layout, declaration: Declaration) -> Found:
         """Those that use it through another declaration count too."""
         side, todo, seen = self._side, [(start, declaration)], {declaration}
         real_sizes = any(map(side.is_shrunk, declaration.names))
         for home, it in todo:
-            for name in sorted(it.names) if it.visible else ():
+            for name in self._known_outside(home, it):
                 if user := side.user_elsewhere(name):
                     yield Shortfall(line, Lack.ELSEWHERE, f"{user} uses {name}.")
                     return

@@ -17,6 +17,14 @@ from lockproof.source import c_source
 from lockproof.suite.targets import Target, tree_facts
 
 
+def _harness_macros(subject: Subject) -> set[str]:
+    """The names that the headers round the file define as macros of their own."""
+    flags = sources_of(subject.target).flags
+    folders = tuple(f"{flag.removeprefix('-I')}/" for flag in flags if flag.startswith("-I"))
+    own = (text for n, text in subject.harness.items() if n.startswith(folders) and n[-2:] == ".h")
+    return {name for text in own for name in re.findall(r"(?m)^#define (\w+)", text)}
+
+
 class Side:
     def __init__(
         self, tree: Tree, subjects: Mapping[Target, Subject], touched: Collection[str], pool: Pool
@@ -73,17 +81,12 @@ class Side:
 
     @cached_property
     def stood_in_for(self) -> set[str]:
-        """The names that the harness defines as macros of its own."""
-        flags = {flag for target in self.subjects for flag in sources_of(target).flags}
-        folders = tuple(f"{flag.removeprefix('-I')}/" for flag in flags if flag.startswith("-I"))
-        files = {n: text for it in self.subjects.values() for n, text in it.harness.items()}
-        own = (text for name, text in files.items() if name.startswith(folders))
-        return {name for text in own for name in re.findall(r"(?m)^#define (\w+)", text)}
+        return {name for it in self.subjects.values() for name in _harness_macros(it)}
 
     @cached_property
     def unseen_calls(self) -> set[str]:
-        found = {name for it in self.subjects.values() for name in it.names.from_libc}
-        return found - self.stood_in_for
+        subjects = self.subjects.values()
+        return {name for it in subjects for name in it.names.from_libc - _harness_macros(it)}
 
     @cached_property
     def dropping_macros(self) -> set[str]:

@@ -53,8 +53,8 @@ static inline void take_id(int me)
 
 /* What a lookup may find in a slot: a backend's number, or these. */
 #define VACANT (-1)
-#define XID(b) (TransactionId)((b) == VACANT ? (TransactionId)(InvalidTransactionId) : 500 + (b))
-#define XMIN(b) (TransactionId)((b) == VACANT ? (TransactionId)(InvalidTransactionId) : 300 + (b))
+#define XID(b) ((b) == VACANT ? InvalidTransactionId : (TransactionId)(500 + (b)))
+#define XMIN(b) ((b) == VACANT ? InvalidTransactionId : (TransactionId)(300 + (b)))
 
 static inline void start_queue(void)
 {
