@@ -20,6 +20,7 @@ from lockproof.suite.targets import targets_of
 from lockproof.system.paths import write_files
 
 REPAIR = ROOT / "patches/overcount-repaired.patch"
+LWLOCK_H = "src/include/storage/lwlock.h"
 PROC_H, PROC_C = "src/include/storage/proc.h", "src/backend/storage/lmgr/proc.c"
 
 
@@ -139,7 +140,7 @@ def test_a_wider_wait_event_and_a_use_of_shmemlock_pass(postgres, tmp_path, tool
 @needs_genmc
 def test_a_struct_may_be_declared_in_the_header_and_defined_in_the_file(postgres, tmp_path):
     declared = ("struct PGPROC;", "struct PGPROC; typedef struct LWLockHandle LWLockHandle;")
-    header = diff_of(postgres, declared, file="src/include/storage/lwlock.h")
+    header = diff_of(postgres, declared, file=LWLOCK_H)
     member = ("} LWLockHandle;", "int never_set; } LWLockHandle;")
     for test, broken in (("!", []), ("", ["NoLostWakeup"])):
         used = ("if (check_waiters)", f"if (check_waiters && {test}held_lwlocks[0].never_set)")
@@ -179,7 +180,7 @@ if (!mustwait)"""
             ("((uint32) 1 << 31)", "((uint64) 1 << 50)"),
             ("((uint32) 1 <<", "((uint64) 1 <<"),
         ),
-        diff_of(postgres, ("uint32 state;", "uint64 state;"), file="src/include/storage/lwlock.h"),
+        diff_of(postgres, ("uint32 state;", "uint64 state;"), file=LWLOCK_H),
         diff_of(
             postgres,
             ("\tproclist_node lwWaitLink;", "int lwSpins;\n\tproclist_node lwWaitLink;"),
@@ -221,7 +222,7 @@ def test_a_deliberate_race_is_reported_at_its_line_until_it_is_declared(postgres
         diff_of(
             postgres,
             ("\tproclist_head waiters;", "int last;\n\tproclist_head waiters;"),
-            file="src/include/storage/lwlock.h",
+            file=LWLOCK_H,
         ),
     ]
     text = (postgres / LWLOCK_C).read_text()
@@ -247,6 +248,28 @@ def test_an_overcount_is_found_whatever_its_names_and_layout(postgres, tmp_path)
     few, many = outcomes(postgres, tmp_path, [rewrite, undone[undone.index("--- a/") :]], *names)
     assert few.others is Verdict.HOLDS
     assert many.violation_of("MutualExclusion")
+
+
+@pytest.mark.parametrize("repaired", [True, False])
+def test_a_count_of_48_bits_fails_only_if_it_grows_without_bound(postgres, tmp_path, repaired):
+    wider = diff_of(
+        postgres,
+        *(("_u32(", "_u64("), ("uint32\t\told", "uint64 old"), ("uint32\t\tdes", "uint64 des")),
+        *((f"((uint32) 1 << {bit})", f"((uint64) 1 << {bit + 32})") for bit in (29, 30, 31)),
+        ("(MAX_BACKENDS + 1)\n", "((uint64) 1 << 48)\n"),
+        ("(((1<<LW_FLAG_BITS)-1)<<(32-LW_FLAG_BITS))", "((uint64) 7 << 61)"),
+        ("(MAX_BACKENDS | LW_VAL_EXCLUSIVE)", "(2 * LW_VAL_EXCLUSIVE - 1)"),
+    )
+    header = diff_of(postgres, ("uint32 state;", "uint64 state;"), file=LWLOCK_H)
+    patch = REPAIR.read_text().replace("_u32(", "_u64(").replace("uint32", "uint64")
+    if not repaired:
+        patch = patch.replace("LW_SHARED && result", "LW_SHARED")
+    diffs = [wider, header, patch[patch.index("--- a/") :]]
+    [found] = outcomes(postgres, tmp_path, diffs, "postgres/stepper-drift")
+    if repaired:
+        assert (found.others, found.violations) == (Verdict.HOLDS, ())
+    else:
+        assert found.violation_of("NothingPilesUp")
 
 
 def test_the_targets_c_compiles_without_warnings(postgres, tmp_path):
