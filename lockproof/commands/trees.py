@@ -65,7 +65,8 @@ def review_command(
     is compiled and run. The tree is only read.
     """
     root, request = suite_root(), Request(tree, patches, base, racy)
-    reviewer = Reviewer(load_review(root), load_suite(root), request, run.pool)
+    specs = load_suite(root)
+    reviewer = Reviewer(load_review(root, specs), specs, request, run.pool)
     found = reviewer.run(keep_going, run.strict)
     conclusion = outcome.decide(found, gate)
     quiet = gate and conclusion.status == EXIT_OK
@@ -84,7 +85,7 @@ def review_command(
 def mirror_command(run: Run, tree: Path, patches: tuple[Path, ...]) -> int:
     """Compare a PostgreSQL tree's own LWLocks and invalidation queue with their specs."""
     suite = load_suite(suite_root())
-    targets = targets_of(load_review(suite_root()))
+    targets = targets_of(load_review(suite_root(), suite))
     side = prepare.as_patched(suite, Request(tree, patches), targets, run.pool)
     claims = select_claims(suite, tuple(f"{it.facts.follows}/c-mirrors-spec" for it in targets))
     results = run.decide(claims, lambda check: side.task(check, {}))

@@ -46,9 +46,9 @@ def tree_facts() -> TreeFile:
     return schema.read_toml(suite_root() / "harness/postgres/tree.toml", TreeFile)
 
 
-def load_review(root: Path) -> Suite:
+def load_review(root: Path, specs: Suite | None = None) -> Suite:
     """The claims that `review` makes of a tree, and the seeded bugs that are edits to one."""
-    files = load_suite(root).files  # with the configs that compare a file with its spec
+    files = (specs or load_suite(root)).files  # with the configs of the comparisons
     paths = root.glob(f"{TARGETS}/*/target.toml")
     folders = dict(sorted((path.parent.name, path.parent) for path in paths))
     claims = tuple(claim for folder in folders.values() for claim in claims_in(files, folder))
