@@ -76,7 +76,7 @@ def test_code_that_did_not_run_is_named(toy):
 @pytest.mark.parametrize(
     ("edit", "lack"),
     [
-        (("!= TOY_FULL)", "!= TOY_FULL || box == NULL)"), Lack.ONE_WAY),
+        (("!= TOY_FULL)", "!= TOY_FULL || !box)"), Lack.ONE_WAY),
         (("value * SCALE", "value * SCALE * (value != 99)"), Lack.ONE_WAY),
         (("SCALE 2", "SCALE (box ? 2 : 0)"), Lack.ONE_WAY),
         ((FILL, f"switch (value) {{ case 99: case 7: {FILL} }}"), Lack.UNRUN),

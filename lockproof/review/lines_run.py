@@ -13,6 +13,7 @@ from lockproof.review.reach import Hints, Reach
 from lockproof.review.side import Side
 from lockproof.review.subject import is_weak
 from lockproof.run.pool import Pool
+from lockproof.source import c_source
 
 
 @dataclass(frozen=True)
@@ -60,12 +61,30 @@ def _shortfall(side: Side, demand: Demand, found: Reach, weak_ran: bool) -> Iter
     yield Shortfall(demand.line, lack, " ".join(filter(None, [detail, reason])))
 
 
+def _tests_in(side: Side, file: str, function: str) -> Iterator[list[str]]:
+    layout = side.layout(file)
+    for site in (it for it in layout.sites if it.function == function):
+        tests = (it for it in site.marks if it.kind is Kind.TEST)
+        yield from (c_source.words(layout.text[it.start : it.end]) for it in tests)
+
+
+def _is_kept_guard(side: Side, other: Side, need: Need) -> bool:
+    """A test that is listed as going only one way, and that the patch keeps word for word."""
+    mark, function = need.point.mark, need.site.function
+    if mark.kind is not Kind.TEST or mark.file not in other.compiled:
+        return False
+    code = side.layout(mark.file).text[mark.start : mark.end]
+    listed = side.reason_unreached(mark.file, function, code) is not None
+    return listed and c_source.words(code) in _tests_in(other, mark.file, function)
+
+
 def _of_side(
-    evidence: Evidence, needs: Needs, lines: Iterable[Line], hints: Hints, pool: Pool
+    evidence: Evidence, other: Side, needs: Needs, lines: Iterable[Line], hints: Hints, pool: Pool
 ) -> Iterator[Shortfall]:
     found = [it for line in lines for it in needs.of(line)]
     yield from (it for it in found if isinstance(it, Shortfall))
     demands = [it for it in found if isinstance(it, Demand)]
+    demands = [it for it in demands if not _is_kept_guard(evidence.side, other, it.need)]
     if evidence.faulty:
         demands = [it for it in demands if it.need.point.mark.kind is not Kind.TEST]
         demands = [it for it in demands if not it.line.replaced]
@@ -86,10 +105,10 @@ def shortfalls(
     """A removed line is judged in the old code: only a check that ran it there can miss it now."""
     added = [it for it in changed if not it.removed]
     new, old = (Needs(it.side, changed, before.side.tree) for it in (after, before))
-    found = list(_of_side(after, new, added, hints, pool))
+    found = list(_of_side(after, before.side, new, added, hints, pool))
     short = {(it.line.file, it.line.number) for it in found}
     removed = [it for it in changed if it.removed]
     removed = [it for it in removed if not (it.replaced and (it.file, it.number) in short)]
     built = [it for it in removed if it.file in before.side.compiled]
     found += [Shortfall(it, Lack.UNRUN) for it in removed if it not in built and not it.replaced]
-    return [*found, *_of_side(before, old, built, hints, pool)]
+    return [*found, *_of_side(before, after.side, old, built, hints, pool)]

@@ -9,6 +9,7 @@
  *
  * The first SEND_ONLY backends only send. Before the start, backend 0 sends READ_BY_ALL messages
  * that everyone reads, and then UNREAD more. At the end each reader receives once more.
+ * With NOTHING_LEFT_BEHIND, a further send then shows that this emptied the queue.
  *
  * REACHES names what some execution must do, or the check has not tested what it is for.
  */
@@ -67,4 +68,15 @@ void scenario_finish(void)
 #endif
     for (int b = SEND_ONLY; b < BACKENDS; b++)
         receive_after_sends(b);
+#ifdef NOTHING_LEFT_BEHIND
+    /* A reset excuses a message that never comes, but not one that waits for the next send. */
+    send(0, 1);
+    for (int b = SEND_ONLY; b < BACKENDS; b++) {
+        unsigned before = seen[b].messages;
+
+        receive_after_sends(b);
+        ORACLE(ReceiveCatchesUp, seen[b].messages <= before + 1,
+               "a receive left a message in the queue until the next send");
+    }
+#endif
 }

@@ -15,7 +15,7 @@ void ToyFill(ToyBox *box, int value)
 
 int ToyCollect(ToyBox *box)
 {
-    if (pg_atomic_read_u32(&box->toy_state) != TOY_FULL)
+    if (box == NULL || pg_atomic_read_u32(&box->toy_state) != TOY_FULL)
         return TOY_NOTHING;
     pg_read_barrier();
 #ifdef TOY_DEBUG
