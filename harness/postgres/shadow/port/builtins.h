@@ -31,8 +31,7 @@
     ({                                                                                             \
         BUILTIN_TYPE(p) *builtin_old = (old);                                                      \
         BUILTIN_BITS(p)                                                                            \
-        builtin_seen = BUILTIN_IN(p, *builtin_old),                                                \
-        builtin_new = BUILTIN_IN(p, new);                                                          \
+        builtin_seen = BUILTIN_IN(p, *builtin_old), builtin_new = BUILTIN_IN(p, new);              \
         bool builtin_swapped = false;                                                              \
         if ((weak) && port_swap_slips())                                                           \
             builtin_seen = port_load_as(BUILTIN_WORD(p), failure);                                 \
