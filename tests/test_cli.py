@@ -48,7 +48,8 @@ def test_json_has_the_promised_fields_and_nothing_else_is_printed():
         "holds",
     )
     assert holds["statement"].startswith("A reader")
-    left_out, check = holds["checks"]
+    left_out = next(it for it in holds["checks"] if it["tool"] == "genmc")
+    [check] = (it for it in holds["checks"] if it["verdict"] != "not-run")
     assert (left_out["tool"], left_out["verdict"]) == ("genmc", "not-run")
     assert (check["tool"], check["strength"], check["bounds"]["backends"]) == (
         "stepper",

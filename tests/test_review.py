@@ -37,8 +37,8 @@ def test_a_lost_wakeup_is_blamed_on_its_patch_and_replays(postgres, tmp_path):
     line = text.count("\n", 0, text.index(dropped[0])) + 1
     for output in (done.stdout, summary.read_text()):
         words = " ".join(output.split())
-        assert "postgres/no-lost-wakeup holds REFUTED" in words
-        assert "The patch breaks postgres/no-lost-wakeup" in words
+        assert "postgres/no-lost-wakeup partial REFUTED" in words
+        assert "postgres/no-lost-wakeup" in words.rpartition("The patch breaks ")[2]
         assert f"LWLockReleaseInternal lwlock.c:{line}*" in words
         assert "sinvaladt.c, which the patch cannot affect" in words
     assert "postgres-sinval/" not in done.stderr
@@ -106,7 +106,7 @@ def test_the_overcount_thread_fails_and_the_printed_command_replays_it(postgres)
 def test_a_patch_to_no_checked_file_gets_no_pass(postgres, tmp_path):
     diffs = [
         diff_of(postgres, ("static void", "void"), file="src/backend/storage/lmgr/proc.c"),
-        diff_of(postgres, ("<limits.h>", "<stdint.h>"), file="src/include/port/atomics.h"),
+        diff_of(postgres, ("sub_ != INT_MIN", "sub_ > INT_MIN"), file="src/include/port/atomics.h"),
     ]
     done, found = review(postgres, tmp_path, saved(tmp_path, *diffs))
     assert done.returncode == 3

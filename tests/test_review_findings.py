@@ -61,6 +61,7 @@ def test_a_side_effect_in_an_assert_fails_each_production_build(
 ):
     diff = diff_for(postgres, [(f"{statement};", f"Assert(({statement}, true));")], protocol)
     bare = [it.id for it in checks_of(SUITE.claims) if it.id.startswith(f"{protocol}/no-asserts-")]
+    bare = [name for name in bare if "startup" not in name]  # nobody is woken there
     asserting, *found = outcomes(
         postgres, tmp_path, [diff], bare[0].replace("no-asserts-", ""), *bare
     )

@@ -105,8 +105,8 @@ def heads_a_loop(node: Node | None) -> bool:
 
 def statements(block: Node) -> Iterator[Statement]:
     for node in walk(block):
-        parent = node.parent
-        assert parent is not None
+        if (parent := node.parent) is None:  # the whole file
+            continue
         if parent.type == "for_statement" and node != parent.child_by_field_name("body"):
             continue
         in_block = parent.type in _BLOCKS and not heads_a_loop(node.prev_named_sibling)
