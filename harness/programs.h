@@ -19,11 +19,12 @@ void scenario_backend(int me)
     }
 }
 
-#ifdef REDUCED
+#if defined(REDUCED) || defined(SYMMETRIC)
 #define SAME(a, b) (__builtin_strcmp(ENGINE_STRING(a), ENGINE_STRING(b)) == 0)
 
 bool scenario_same_as_last(int b)
 {
-    return (b == 1 && SAME(PROGRAM_0, PROGRAM_1)) || (b == 2 && SAME(PROGRAM_1, PROGRAM_2));
+    return (b == 1 && SAME(PROGRAM_0, PROGRAM_1)) || (b == 2 && SAME(PROGRAM_1, PROGRAM_2)) ||
+           (b == 3 && SAME(PROGRAM_2, PROGRAM_3));
 }
 #endif

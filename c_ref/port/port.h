@@ -66,7 +66,16 @@
  *   port_load_as(p, model), port_store_as(p, v, model)
  *   port_store_plain(p, v)        not atomic, so it is a data race with whatever is not ordered
  *   port_swap_slips()             whether a weak swap is to fail this time, for no reason
+ *   port_read_barrier()           keeps loads before loads, and a checker may promise no more
+ *   port_write_barrier()          the same for stores
+ *   port_pause()                  as port_spin, but no barrier even to the compiler
  */
+#ifndef port_read_barrier
+#define port_read_barrier() port_fence(ORDER_ACQUIRE)
+#define port_write_barrier() port_fence(ORDER_RELEASE)
+#define port_pause() port_spin()
+#endif
+
 #ifndef ORDER_MODEL
 #define ORDER_MODEL(model, failure) (ORDER_FENCES(model) | ORDER_FENCES(failure))
 #define port_load_as(p, model) ((model) == __ATOMIC_RELAXED ? port_load(p) : port_load_acquire(p))

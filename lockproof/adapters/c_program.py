@@ -17,6 +17,8 @@ BOUNDS_HEADER = "bounds.h"
 UNIT = "unit.c"
 VIEWED = "viewed.c"
 
+_RACE_RULE = re.compile(r"^RACE_VIOLATES\(\s*(\w+),\s*(\w+)\s*\)", re.MULTILINE)
+
 
 @dataclass(frozen=True)
 class Staged:
@@ -66,6 +68,14 @@ def stage(job: Job, as_one: bool = False) -> Staged:
     staged, written = plan(job.check.target, job.check.tool, job.sources, as_one)
     write_files(job.root, written)
     return staged
+
+
+def race_violates(variable: str, root: Path) -> str:
+    """The property, as the check's files in this folder declare it. The longest prefix counts."""
+    texts = (path.read_text(errors="replace") for path in root.rglob("*.[ch]"))
+    rules = {prefix: name for text in texts for name, prefix in _RACE_RULE.findall(text)}
+    fitting = [prefix for prefix in rules if variable.startswith(prefix)]
+    return rules[max(fitting, key=len)] if fitting else "NoDataRace"
 
 
 def function_label(name: str) -> str:

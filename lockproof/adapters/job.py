@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lockproof.core.model import Check
+from lockproof.core.trace import Schedule
 from lockproof.system.build import Build
 from lockproof.system.process import GIGABYTE, Shell
 from lockproof.system.toolchain import Tool
@@ -19,6 +20,8 @@ class Sources:
     glue: str  # implements the harness's subject.h; its variables are shared
     flags: tuple[str, ...] = ()
     view: str | None = None  # in place of the view of c_ref, beside a spec
+    racy: tuple[str, ...] = ()  # fields that are raced on purpose
+    own_steps: tuple[str, ...] = ()  # those of them whose accesses are steps of the spec
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class Order:
     build: Build  # the tool sees these and no others
     sources: Sources | None = None  # if it has C
     only: str | None = None  # the one property that matters
-    schedule: tuple[int, ...] | None = None  # to replay, instead of searching
+    schedule: Schedule | None = None  # to replay, instead of searching
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class Job:
     cores: int = 1
     sources: Sources | None = None
     only: str | None = None
-    schedule: tuple[int, ...] | None = None
+    schedule: Schedule | None = None
 
     @property
     def root(self) -> Path:

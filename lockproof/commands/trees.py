@@ -109,21 +109,21 @@ def replay_command(
     verbose: bool,
 ) -> int:
     """Run a schedule that the stepper saved."""
-    saved = schedules.load(schedule_file)
+    name, schedule = schedules.load(schedule_file)
     suite = load_review(suite_root())
-    targets = [it for it in targets_of(suite) if it.owns(saved.check)]
+    targets = [it for it in targets_of(suite) if it.owns(name)]
     if bool(targets) != bool(tree) or (patches and not tree):
         raise InputError("--postgres and patches go with a schedule from review, and no other")
     suite = suite if tree else load_suite(suite_root())
-    check = next((c for c in checks_of(suite.claims) if c.id == saved.check), None)
+    check = next((c for c in checks_of(suite.claims) if c.id == name), None)
     if check is None or check.tool != "stepper":
-        raise InputError(f"{schedule_file} is for {saved.check}, which is no check of the stepper")
+        raise InputError(f"{schedule_file} is for {name}, which is no check of the stepper")
     with running(verbose, timeout=timeout, use_cache=False) as pool:
         task = Task(check.id, check, suite.files)
         if tree:
             request = Request(tree, patches, None, racy)
             task = prepare.as_patched(suite, request, targets, pool).task(check, {})
-        found = pool.run([replace(task, schedule=tuple(saved.steps))])[check.id]
+        found = pool.run([replace(task, schedule=schedule)])[check.id]
     for violation in found.violations:
         show(["", *text.counterexample(check, violation, ())])
     if found.violations:

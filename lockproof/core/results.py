@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from lockproof.core.model import Check, Claim, Strength, Verdict
-from lockproof.core.trace import Trace
+from lockproof.core.trace import Schedule, Trace
 
 EXIT_OK, EXIT_DIFFERS, EXIT_INPUT, EXIT_UNDECIDED = range(4)
 
@@ -16,8 +16,9 @@ class Violation:
     message: str
     trace: Trace
     where: str = ""
-    steps: tuple[int, ...] | None = None  # the stepper's schedule
+    steps: Schedule | None = None
     schedule: Path | None = None  # where that is saved, for `lockproof replay`
+    details: tuple[str, ...] = ()  # of a data race that the stepper found, each of its accesses
 
 
 @dataclass(frozen=True)

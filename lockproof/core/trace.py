@@ -40,6 +40,17 @@ class Trace:
     plain: bool = False  # of a spec with no backends: each step is one of its actions
 
 
+@dataclass(frozen=True)
+class Schedule:
+    """The stepper's steps, each named by its backend. After them, the scenario directs the rest."""
+
+    steps: tuple[int, ...]
+    # For a search's steps, which old store each took. Without these, memory is sequentially
+    # consistent and the steps are the shorter ones of a directed run.
+    choices: tuple[int, ...] | None = None
+    learned: tuple[str, ...] = ()  # by the search, of the code: it decides where a step ends
+
+
 def backend_name(number: int) -> str:
     return f"b{number}"
 

@@ -126,6 +126,7 @@ def _own_command() -> list[str]:
 def ending(violation: Violation, replay_arguments: Sequence[str]) -> list[str]:
     where = f" ({violation.where})" if violation.where else ""
     lines = [f"  {violation.property} fails: {violation.message}{where}"]
+    lines += [f"    {it}" for it in violation.details]
     if violation.schedule:
         command = [*_own_command(), "replay", str(violation.schedule), *replay_arguments]
         lines.append(f"  To replay: {shlex.join(command)}")

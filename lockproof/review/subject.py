@@ -67,8 +67,9 @@ class Subject:
         if shrinks(self.target, check):
             texts = _shrunk(self.target, texts)
         engine: Engine = "genmc" if check.tool == "genmc" else "stepper"
-        texts = _relaxed(texts, (*self.racy_fields, *facts.racy.get(engine, [])))
+        raced = (*self.racy_fields, *facts.racy)
         if engine == "genmc":
+            texts = _relaxed(texts, raced)
             text = without_bounded_delays(texts[facts.file])
             texts[facts.file] = copies.with_shared_types_marked(text, self.names)
             count = int(program.scenario.defines["BACKENDS"])
@@ -79,7 +80,9 @@ class Subject:
         files = {**self.harness, **{f"tree/{name}": text for name, text in texts.items()}}
         seconds = QUICK_SECONDS if check.tier is Tier.QUICK else None
         files[LIBRARY] = library
-        return Task(check.id, check, files, replace(sources, flags=flags), seconds=seconds)
+        own_steps = (*self.racy_fields, *facts.own_steps)
+        sources = replace(sources, flags=flags, racy=raced, own_steps=own_steps)
+        return Task(check.id, check, files, sources, seconds=seconds)
 
 
 def without_assertions(texts: Files) -> dict[str, str]:

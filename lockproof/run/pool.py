@@ -15,6 +15,7 @@ from lockproof.adapters import c_program, inputs
 from lockproof.adapters.job import CHECK_MEMORY, Order, Sources
 from lockproof.core.model import Check, Files, Tier
 from lockproof.core.results import Outcome
+from lockproof.core.trace import Schedule
 from lockproof.run import schedules
 from lockproof.run.worker import Worker
 from lockproof.system import process
@@ -44,7 +45,7 @@ class Task:
     files: Files
     sources: Sources | None = None  # if not the protocol's own library
     only: str | None = None  # the one property that matters
-    schedule: tuple[int, ...] | None = None  # to replay, instead of searching
+    schedule: Schedule | None = None  # to replay, instead of searching
     seconds: float | None = None  # its limit, if not its tier's
 
     def order(self) -> Order:

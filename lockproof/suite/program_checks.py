@@ -56,6 +56,8 @@ def program_checks(
             oracles = {*(entry.oracles or catalogue.oracles), *family.oracles, "Assert", "NoCrash"}
             if program.memory == "rc11":
                 oracles.add("NoDataRace")
+            if family.tool == "stepper" and not program.directed:
+                oracles |= {"NoDataRace", "WaitsReread"}
             yield Check(
                 id=_program_id(family.tool, program),
                 tool=family.tool,
@@ -69,7 +71,8 @@ def program_checks(
 
 def _programs(base: Program, family: schema.ProgramFamily) -> list[Program]:
     if isinstance(family, schema.StepperFamily):
-        return [replace(base, preemptions=family.preemptions)]
+        memories = ["sc"] if base.directed else family.memory
+        return [replace(base, memory=it, preemptions=family.preemptions) for it in memories]
     if base.directed:
         raise InputError(f"only the stepper runs the directed scenario {base.scenario.name}")
     if isinstance(family, schema.CbmcFamily):
@@ -80,7 +83,8 @@ def _programs(base: Program, family: schema.ProgramFamily) -> list[Program]:
 
 
 def _program_id(tool: str, program: Program) -> str:
-    parts = [tool] if tool == "stepper" else [tool, program.memory]
+    is_usual = tool == "stepper" and (program.directed or program.memory == "rc11")
+    parts = [tool] if is_usual else [tool, program.memory]
     if program.variant:
         parts.insert(0, program.variant)
     parts.append(program.scenario.name)

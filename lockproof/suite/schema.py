@@ -135,6 +135,7 @@ class CbmcFamily(ScenarioFamily):
 
 class StepperFamily(ScenarioFamily):
     tool: Literal["stepper"]
+    memory: list[Literal["rc11", "sc"]] = Field(default=["rc11"], min_length=1)
     preemptions: int | None = Field(default=None, ge=0)
 
 

@@ -30,7 +30,8 @@ class TargetFile(Table):
     follows: Name  # the protocol whose spec it should follow, and whose scenarios it may run
     first: list[Text]  # globs of the short checks, after which a new fault ends a review
     alone: list[Identifier] = []  # functions that run before a second process exists
-    racy: ByTool = {}  # fields that are raced on purpose, which become relaxed atomics
+    racy: list[Identifier] = []  # fields that are raced on purpose, which become relaxed atomics
+    own_steps: list[Identifier] = []  # those of them whose accesses are steps of the spec
     defines: ByTool = {}
     shrink: Shrink | None = None
     measures: dict[Identifier, Text] = {}  # what to say if a patch changes a scenario's figure

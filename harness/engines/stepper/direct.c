@@ -1,5 +1,5 @@
 /*
- * The one schedule that a scenario directs. Backends stand in a line, and the first runs until it
+ * The one schedule that a scenario directs, after any steps that are given. Backends stand in a line, and the first runs until it
  * sleeps, returns, has spun for long or gives way; for the last two it goes to the back. One that
  * is woken goes to the front.
  */
@@ -34,9 +34,13 @@ void run_to_the_end(void)
 {
     uint64_t idle_steps = 0;
 
-    for (int b = 0; b < BACKENDS; b++)
+    waits_are_bounded = false;
+    front = length = 0;
+    for (int b = 0; b < BACKENDS; b++) {
+        backends[b].waits.spins_long = false;
         if (machine_can_step(b))
             to_back(b);
+    }
     while (length > 0 && idle_steps < PATIENCE) {
         int b = line[front];
         uint64_t slice = TIME_SLICE, changes = machine_changes;
@@ -45,7 +49,7 @@ void run_to_the_end(void)
         front = (front + 1) % BACKENDS;
         length--;
         do {
-            machine_step(b);
+            machine_step(b, 0);
             idle_steps++;
             if (machine_woke >= 0 && machine_woke != b)
                 to_front(machine_woke);
@@ -57,11 +61,34 @@ void run_to_the_end(void)
         if (machine_can_step(b))
             to_back(b);
     }
+    waits_are_bounded = true;
 }
 
-void direct(void)
+static const move *moves;
+static int move_count;
+
+static void follow_moves(void)
 {
+    for (const move *it = moves; it < moves + move_count; it++) {
+        if (it->backend >= BACKENDS || !machine_can_step(it->backend))
+            report_end("diverged");
+        machine_step(it->backend, it->choice);
+        if (it->choice >= 32 || !(machine_choices >> it->choice & 1))
+            report_end("diverged");
+    }
     run_to_the_end();
     machine_conclude();
+}
+
+void replay(const move *given, int count)
+{
+    moves = given;
+    move_count = count;
+    if (searching) {
+        states_start();
+        passes_run(follow_moves);
+    } else {
+        follow_moves();
+    }
     report_end("complete");
 }

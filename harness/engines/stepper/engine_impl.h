@@ -1,6 +1,6 @@
 /* See harness/engine.h. */
-void stepper_note(const char *text, STEPPER_SITE_PARAMETERS);
-void stepper_landmark(const char *text, STEPPER_SITE_PARAMETERS);
+void stepper_note(const char *text, const stepper_site *at);
+void stepper_landmark(const char *text, const stepper_site *at);
 void engine_act_as(int b);
 void engine_exit(void);
 void *engine_allocate(size_t size, size_t alignment);
@@ -24,11 +24,14 @@ int engine_choose(int choices);
 /* The stepper is compiled apart, so a scenario with its own HANG_VIOLATES returns it from this. */
 const char *scenario_hang_violates(void);
 
-/* From +1 to -1 no step ends, so this backend must not wait. */
+/* Outside a search, no step ends from +1 to -1, so this backend must not wait. */
 void engine_unbroken(int change);
+
+/* If it is defined: whether b does just what b - 1 does, so that b need never start first. */
+bool scenario_same_as_last(int b) __attribute__((weak));
 
 /* Adds a figure to the check's result. */
 void engine_measure(const char *name, int value);
 
-#define engine_note(text) stepper_note(text, STEPPER_SITE)
-#define engine_landmark(text) stepper_landmark(text, STEPPER_SITE)
+#define engine_note(text) stepper_note(text, STEPPER_SITE(0))
+#define engine_landmark(text) stepper_landmark(text, STEPPER_SITE(0))

@@ -1,8 +1,8 @@
 /*
  * engine_allocate. A piece lies between two margins, and those between pages that cannot be
- * touched. A write to a margin is seen at the end of its step. A read of one only gets garbage.
+ * touched. In a directed run, which sees no plain access, a write to a margin is found at the end of
+ * its step, and a read of one only gets garbage.
  */
-#define _DEFAULT_SOURCE
 #include "stepper.h"
 
 #include <string.h>
@@ -59,5 +59,21 @@ void heap_check(void)
         if (!untouched(regions[i].start - MARGIN_BYTES, regions[i].start) ||
             !untouched(regions[i].end, margin_end[i]))
             stepper_fail("NoCrash", "the code writes outside the shared memory that it asked for",
-                         "", "", 0);
+                         &nowhere);
+}
+
+bool heap_is_shared(const char *address, size_t size)
+{
+    for (int i = 0; i < region_count; i++)
+        if (address >= regions[i].start && address < regions[i].end)
+            return size <= (size_t)(regions[i].end - address);
+    return false;
+}
+
+bool heap_is_near(const char *address)
+{
+    for (int i = 1; i < region_count; i++)
+        if (address >= regions[i].start - FENCE_BYTES && address < regions[i].end + FENCE_BYTES)
+            return true;
+    return false;
 }

@@ -1,6 +1,4 @@
-/* The backends as coroutines, and the port operations at which they switch. */
-#undef _FORTIFY_SOURCE /* it forbids jumping between stacks */
-#define _DEFAULT_SOURCE
+/* The backends as coroutines. */
 #include "stepper.h"
 
 #include <stdlib.h>
@@ -10,26 +8,32 @@
 
 #define STACK_BYTES (128 * 1024)
 #define GUARD_BYTES (64 * 1024)
-#define PRIVATE_BYTES ((size_t)(private_end - private_start))
-#define SITE ((site){function, file, line})
+#define LINE_BYTES 64
 
 /* What a backend that runs alone, in setup or at the finish, may do before it counts as stuck. */
 #define MOST_OPERATIONS_ALONE 1000000
 
-#define MOST_FAILED_ASSERTS 64
+const site nowhere = {"", "", NULL, 0, 0};
 
 backend backends[BACKENDS];
-int machine_woke;
+int running;
+bool alone = true, searching;
+int machine_chosen, machine_woke;
+uint32_t machine_choices;
+footprint machine_footprint;
 uint64_t machine_changes;
 volatile sig_atomic_t machine_moved;
-site machine_site;
+const site *machine_site = &nowhere;
 pause_point machine_pause;
 
 static jmp_buf scheduler;
-static int running;       /* the backend whose code runs */
-static bool alone = true; /* in setup or at the finish, on the scheduler's own stack */
+static char *scheduler_stack_top;
 static long operations_alone;
 static int loaded; /* whose private data is in place, or -1 */
+
+/* The lines of private data that anyone has written. Only these are switched. */
+static size_t *private_lines, private_line_count;
+static bool *is_private_line;
 
 __attribute__((weak)) const char *scenario_hang_violates(void)
 {
@@ -41,21 +45,59 @@ int engine_me(void)
     return running;
 }
 
+bool stepper_is_searching(void)
+{
+    return searching;
+}
+
+void machine_privatize(const char *address, size_t size)
+{
+    size_t offset = (size_t)(address - private_start);
+
+    for (size_t line = offset / LINE_BYTES; line * LINE_BYTES < offset + size; line++) {
+        if (!is_private_line[line])
+            private_lines[private_line_count++] = line * LINE_BYTES;
+        is_private_line[line] = true;
+    }
+}
+
+static void copy_private(char *to, const char *from)
+{
+    if (private_line_count * LINE_BYTES == PRIVATE_BYTES)
+        memcpy(to, from, PRIVATE_BYTES);
+    else
+        for (size_t i = 0; i < private_line_count; i++)
+            memcpy(to + private_lines[i], from + private_lines[i], LINE_BYTES);
+}
+
+uint64_t machine_unseen_private_writes(void)
+{
+    uint64_t sum = 0;
+
+    for (size_t line = 0; line < PRIVATE_BYTES / LINE_BYTES; line++) {
+        size_t at = line * LINE_BYTES;
+
+        sum += !is_private_line[line] &&
+               memcmp(private_start + at, backends[0].private_data + at, LINE_BYTES);
+    }
+    return sum;
+}
+
 void machine_unload(void)
 {
+    accesses_settle();
     if (loaded >= 0)
-        memcpy(backends[loaded].private_data, private_start, PRIVATE_BYTES);
+        copy_private(backends[loaded].private_data, private_start);
     loaded = -1;
 }
 
 static void become(int b)
 {
-    running = b;
-    if (loaded == b)
-        return;
-    machine_unload();
-    memcpy(private_start, backends[b].private_data, PRIVATE_BYTES);
-    loaded = b;
+    if (loaded != b) {
+        machine_unload();
+        copy_private(private_start, backends[b].private_data);
+    }
+    loaded = running = b;
 }
 
 void engine_act_as(int b)
@@ -72,8 +114,38 @@ static __attribute__((noinline)) char *below_caller(void)
     return __builtin_frame_address(0);
 }
 
-__attribute__((noinline)) void stepper_yield(void)
+bool machine_on_own_stack(const char *address)
 {
+    if (alone)
+        return address >= below_caller() && address < scheduler_stack_top;
+    return (size_t)(backends[running].stack_top - 1 - address) < STACK_BYTES;
+}
+
+bool machine_on_any_stack(const char *address)
+{
+    for (int b = 0; b < BACKENDS; b++)
+        if ((size_t)(backends[b].stack_top - 1 - address) < STACK_BYTES)
+            return true;
+    return false;
+}
+
+#if __has_attribute(zero_call_used_regs)
+__attribute__((zero_call_used_regs("all-gpr")))
+#endif
+__attribute__((noinline)) void
+machine_scrub(void)
+{
+    typedef uint64_t pair __attribute__((vector_size(16)));
+    volatile pair litter[40];
+
+#pragma GCC unroll 40
+    for (size_t i = 0; i < sizeof litter / sizeof *litter; i++)
+        litter[i] = (pair){0, 0};
+}
+
+__attribute__((noinline)) void machine_yield(void)
+{
+    accesses_settle();
     machine_moved = true;
     if (alone) {
         if (++operations_alone == MOST_OPERATIONS_ALONE)
@@ -89,13 +161,15 @@ __attribute__((noinline)) void stepper_yield(void)
 
 void engine_exit(void)
 {
+    accesses_settle();
     backends[running].finished = true;
-    stepper_yield();
+    machine_yield();
 }
 
 static void backend_main(void)
 {
-    stepper_yield();
+    machine_yield();
+    backends[running].started = searching;
     scenario_backend(running);
     engine_exit();
 }
@@ -118,36 +192,48 @@ static void launch(int b)
 
 void machine_start(void)
 {
+    size_t lines = PRIVATE_BYTES / LINE_BYTES + 1;
+
+    scheduler_stack_top = __builtin_frame_address(0);
+    private_lines = checked_alloc(lines * sizeof *private_lines);
+    is_private_line = checked_alloc(lines);
+    if (!accesses_are_seen())
+        machine_privatize(private_start, PRIVATE_BYTES);
     for (int b = 0; b < BACKENDS; b++)
         backends[b].private_data =
             memcpy(checked_alloc(PRIVATE_BYTES + 1), private_start, PRIVATE_BYTES);
     scenario_setup();
+    accesses_settle();
     heap_check();
     alone = false;
     for (int b = 0; b < BACKENDS; b++)
         launch(b);
 }
 
-static bool is_empty(const lp_semaphore *sem)
-{
-    return sem->posted == sem->taken;
-}
-
 bool machine_can_step(int b)
 {
-    return !backends[b].finished && !(backends[b].sleeping_on && is_empty(backends[b].sleeping_on));
+    const lp_semaphore *sem = backends[b].sleeping_on;
+
+    return !backends[b].finished && !(sem && word_at(&sem->posted, 4) == sem->taken);
 }
 
-void machine_step(int b)
+void machine_step(int b, int choice)
 {
     become(b);
     steps_taken++;
     machine_woke = -1;
-    backends[b].gave_way = backends[b].spun = false;
+    machine_chosen = choice;
+    machine_choices = 1;
+    machine_footprint = (footprint){0, 0};
     machine_pause.kind = ELSEWHERE;
+    waits_in_vain = waits_cut = false;
+    backends[b].gave_way = backends[b].spun = false;
     if (!_setjmp(scheduler))
         _longjmp(backends[running].registers, 1);
-    heap_check();
+    if (searching)
+        views_tidy(running);
+    if (!accesses_are_seen())
+        heap_check();
 }
 
 bool machine_all_finished(void)
@@ -161,130 +247,19 @@ bool machine_all_finished(void)
 void machine_observe(void (*observer)(void))
 {
     alone = true;
+    scheduler_stack_top = __builtin_frame_address(0);
     operations_alone = 0;
     observer();
+    accesses_settle();
     heap_check();
     alone = false;
 }
 
 void machine_conclude(void)
 {
+    waits_blame_hoisting();
     become(0);
     machine_observe(machine_all_finished() ? scenario_finish : scenario_stuck);
-}
-
-static inline void yield_at(pause_kind kind, const char *function)
-{
-    if (!backends[running].unbroken)
-        machine_pause = (pause_point){kind, function};
-    stepper_yield();
-}
-
-static void record(site at, const char *operation, const char *name, uint64_t before,
-                   uint64_t after, int target)
-{
-    if (!backends[running].unbroken || !machine_site.line)
-        machine_site = at;
-    if (tracing)
-        report_event(&(event){running, at, operation, name, before, after, target, false});
-}
-
-/* Kept out of line, like the other work below, so that its locals are not part of a state. */
-static __attribute__((noinline)) uint64_t apply(stepper_op op, void *word, size_t width,
-                                                uint64_t operand, uint64_t expected,
-                                                const char *name, site at)
-{
-    static const char *const names[] = {"read",      "write",     "exchange", "fetch-add",
-                                        "fetch-sub", "fetch-and", "fetch-or", "CAS"};
-    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "words are copied by their low end");
-    uint64_t old = 0, stored = 0;
-
-    memcpy(&old, word, width);
-    const uint64_t results[] = {
-        old,           operand,       operand,       old + operand,
-        old - operand, old & operand, old | operand, old == expected ? operand : old};
-    memcpy(word, &results[op], width);
-    memcpy(&stored, word, width);
-    record(at, names[op], name, old, stored, -1);
-    machine_changes += stored != old;
-    if (stored != old && backends[running].give_way_after_write) {
-        backends[running].give_way_after_write = false;
-        backends[running].gave_way = true;
-    }
-    return old;
-}
-
-uint64_t stepper_atomic(stepper_op op, const volatile void *word, size_t width, uint64_t operand,
-                        uint64_t expected, const char *name, STEPPER_SITE_PARAMETERS)
-{
-    if (backends[running].give_way_before_updates && op != STEPPER_load && op != STEPPER_store) {
-        backends[running].updates++;
-        backends[running].gave_way = true;
-    }
-    yield_at(op == STEPPER_load ? BEFORE_READ : ELSEWHERE, function);
-    uint64_t old = apply(op, (void *)word, width, operand, expected, name, SITE);
-    yield_at(AFTER_OPERATION, function);
-    return old;
-}
-
-/* A loop that waits on a plain field has no operation at which another backend could run. */
-void stepper_spin(void)
-{
-    if (backends[running].spun)
-        stepper_yield();
-    backends[running].spun = true;
-}
-
-void stepper_sem_wait(lp_semaphore *sem, STEPPER_SITE_PARAMETERS)
-{
-    if (is_empty(sem)) {
-        record(SITE, "sleeps", NULL, 0, 0, -1);
-        if (alone)
-            port_fail(scenario_hang_violates(), "a backend that runs alone has to wait");
-    }
-    backends[running].sleeping_on = sem;
-    stepper_yield();
-    backends[running].sleeping_on = NULL;
-    sem->posted--; /* not taken++, which would make states differ by their past */
-    record(SITE, "takes a post", NULL, 0, 0, -1);
-    yield_at(AFTER_SLEEP, function);
-}
-
-/* Semaphores lie in an array with an element per backend, so the last sleeper found is a hint. */
-static __attribute__((noinline)) int sleeper_on(const lp_semaphore *sem)
-{
-    static int hint;
-
-    for (int tried = 0; tried < BACKENDS; tried++) {
-        int b = (hint + (tried % 2 ? BACKENDS - 1 - tried / 2 : tried / 2)) % BACKENDS;
-
-        if (backends[b].sleeping_on == sem)
-            return hint = b;
-    }
-    return -1;
-}
-
-void stepper_sem_post(lp_semaphore *sem, STEPPER_SITE_PARAMETERS)
-{
-    stepper_yield();
-    int sleeper = sleeper_on(sem);
-    if (is_empty(sem))
-        machine_woke = sleeper;
-    sem->posted++;
-    record(SITE, "posts", NULL, 0, 0, sleeper);
-    yield_at(AFTER_OPERATION, function);
-}
-
-void stepper_note(const char *text, STEPPER_SITE_PARAMETERS)
-{
-    record(SITE, text, NULL, 0, 0, -1);
-}
-
-void stepper_landmark(const char *text, STEPPER_SITE_PARAMETERS)
-{
-    stepper_note(text, function, file, line);
-    if (tracing)
-        report_landmark();
 }
 
 bool stepper_swap_slips(void)
@@ -294,27 +269,33 @@ bool stepper_swap_slips(void)
 
 int engine_choose(int choices)
 {
+    ORACLE(Unsupported, !searching || choices <= 32, "a search takes at most 32 choices");
     backends[running].choices = choices;
-    stepper_yield();
-    int chosen = backends[running].chosen;
-    backends[running].choices = backends[running].chosen = 0;
-    return chosen;
+    machine_yield();
+    backends[running].choices = 0;
+    machine_choices = choices < 32 ? (UINT32_C(1) << choices) - 1 : UINT32_MAX;
+    return alone ? 0 : machine_chosen;
 }
 
 void engine_unbroken(int change)
 {
-    backends[running].unbroken += change;
+    accesses_settle();
+    if (!searching)
+        backends[running].unbroken += change;
 }
 
+/* A search switches at every visible operation anyway, so there this matters only in a spin. */
 void engine_give_way(void)
 {
-    backends[running].gave_way = true;
-    stepper_yield();
+    accesses_settle();
+    backends[running].gave_way = !searching;
+    if (!searching || backends[running].spun)
+        machine_yield();
 }
 
 void engine_give_way_after_write(void)
 {
-    backends[running].give_way_after_write = true;
+    backends[running].give_way_after_write = !searching;
 }
 
 void engine_give_way_before_updates(bool on)
@@ -325,28 +306,4 @@ void engine_give_way_before_updates(bool on)
 int engine_updates(int b)
 {
     return backends[b].updates;
-}
-
-/* Each Assert is reported when it first fails, and the run goes on, as a production build would. */
-void stepper_assert_failed(const char *text, STEPPER_SITE_PARAMETERS)
-{
-    static struct failure {
-        const char *text, *file;
-        int line;
-    } failed[MOST_FAILED_ASSERTS];
-    struct failure *it = failed;
-
-    for (; it < failed + MOST_FAILED_ASSERTS && it->text; it++)
-        if (it->line == line && !strcmp(it->text, text) && !strcmp(it->file, file))
-            return;
-    if (it == failed + MOST_FAILED_ASSERTS)
-        report_end("asserts");
-    *it = (struct failure){text, file, line};
-    report_violation("Assert", text, SITE);
-}
-
-void stepper_fail(const char *property, const char *text, STEPPER_SITE_PARAMETERS)
-{
-    report_violation(property, text, SITE);
-    report_end("violation");
 }

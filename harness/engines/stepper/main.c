@@ -1,11 +1,18 @@
 /*
- *   stepper search [PREEMPTIONS]   every schedule, or those within the limit
- *   stepper direct                 the schedule that the scenario directs
- *   stepper replay BACKEND...      these steps, then as direct
- *   stepper tour FILE NODES        every schedule that follows a spec's steps
- *   stepper retrace FILE NODES     one schedule that passes through a counterexample's states
+ *   stepper search [SETTING...]            every schedule, or those within the limit
+ *   stepper replay [SETTING...] STEP...    these steps of a search, then as direct
+ *   stepper direct [SETTING...] STEP...    these steps, then the schedule that the scenario directs
+ *   stepper tour FILE NODES [SETTING...]   every schedule that follows a spec's steps
+ *   stepper retrace FILE NODES [SETTING...]   one that passes through a counterexample's states
+ *
+ * A STEP is BACKEND or BACKEND:CHOICE. A SETTING is one of:
+ *
+ *   preemptions=N, seconds=N               limits
+ *   memory=sc                              no read is stale; races are still found
+ *   reductions=off                         to test them against the plain search
+ *   declared=FIELD, racy=NAME, own-step=FIELD            see SITE_DECLARED and its kin
+ *   counts-spins=FUNCTION, counts-loads=FUNCTION         see waits_count_in
  */
-#define _DEFAULT_SOURCE
 #include "stepper.h"
 
 #include <signal.h>
@@ -13,17 +20,18 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
+#include <unistd.h>
 
 static void crashed(int signal_number)
 {
-    report_violation("NoCrash", strsignal(signal_number), (site){"", "", 0});
+    report_violation("NoCrash", strsignal(signal_number), &nowhere);
     report_end("violation");
 }
 
 /* Seconds of the process's own user time, so that a busy machine does not set it off. */
 #define WATCHDOG_SECONDS 1
 
-static void watch(int signal_number)
+static void check_for_movement(int signal_number)
 {
     (void)signal_number;
     if (!machine_moved) {
@@ -36,7 +44,7 @@ static void watch(int signal_number)
 
 static void start_watchdog(void)
 {
-    struct sigaction action = {.sa_handler = watch, .sa_flags = SA_ONSTACK | SA_RESTART};
+    struct sigaction action = {.sa_handler = check_for_movement, .sa_flags = SA_ONSTACK | SA_RESTART};
     struct timeval period = {.tv_sec = WATCHDOG_SECONDS};
 
     machine_moved = true;
@@ -55,40 +63,81 @@ static void catch_crashes(void)
         sigaction(fatal[i], &action, NULL);
 }
 
-static void replay(int steps, char **numbers)
+static void time_is_up(int signal_number)
 {
-    for (int i = 0; i < steps; i++) {
-        int b = atoi(numbers[i]);
+    (void)signal_number;
+    out_of_time = true;
+}
 
-        if (b < 0 || b >= BACKENDS || !machine_can_step(b))
-            report_end("diverged");
-        machine_step(b);
+static int preemptions = -1;
+
+static bool take_setting(const char *name, const char *value)
+{
+    if (!strcmp(name, "preemptions")) {
+        preemptions = atoi(value);
+    } else if (!strcmp(name, "seconds")) {
+        signal(SIGALRM, time_is_up);
+        alarm((unsigned)atoi(value));
+    } else if (!strcmp(name, "memory")) {
+        memory_is_weak = strcmp(value, "sc");
+    } else if (!strcmp(name, "reductions")) {
+        reducing = strcmp(value, "off");
+    } else if (!strcmp(name, "declared")) {
+        accesses_flag(value, SITE_DECLARED);
+    } else if (!strcmp(name, "racy")) {
+        accesses_flag(value, SITE_RACY);
+    } else if (!strcmp(name, "own-step")) {
+        accesses_flag(value, SITE_OWN_STEP);
+    } else if (!strcmp(name, "counts-spins") || !strcmp(name, "counts-loads")) {
+        waits_count_in(value, !strcmp(name, "counts-loads"));
+    } else {
+        return false;
     }
+    return true;
+}
+
+static int usage(void)
+{
+    fputs("usage: see the top of harness/engines/stepper/main.c\n", stderr);
+    return 2;
 }
 
 int main(int argc, char **argv)
 {
     const char *command = argc > 1 ? argv[1] : "";
-    bool searching = strcmp(command, "search") == 0, retrace = strcmp(command, "retrace") == 0,
-         touring = (retrace || strcmp(command, "tour") == 0) && argc == 4;
+    bool retrace = !strcmp(command, "retrace"), touring = retrace || !strcmp(command, "tour");
+    move *moves = checked_alloc((size_t)argc * sizeof *moves);
+    int move_count = 0;
 
-    if (!searching && !touring && strcmp(command, "direct") != 0 &&
-        strcmp(command, "replay") != 0) {
-        fputs(
-            "usage: stepper search [PREEMPTIONS] | direct | replay BACKEND... | tour FILE NODES | "
-            "retrace FILE NODES\n",
-            stderr);
-        return 2;
+    replaying = !strcmp(command, "replay");
+    searching = replaying || !strcmp(command, "search");
+    tracing = replaying || !strcmp(command, "direct");
+    if (touring ? argc < 4 : !searching && !tracing)
+        return usage();
+    for (int i = touring ? 4 : 2; i < argc; i++) {
+        char *equals = strchr(argv[i], '=');
+        move *next = &moves[move_count];
+
+        if (equals) {
+            *equals = '\0';
+            if (!take_setting(argv[i], equals + 1))
+                return usage();
+        } else if (sscanf(argv[i], "%hu:%hu", &next->backend, &next->choice) > 0) {
+            move_count++;
+        } else {
+            return usage();
+        }
     }
+    reducing &= !replaying;
     catch_crashes();
     if (!touring)
         start_watchdog();
-    tracing = !searching && !touring;
+    ORACLE(Unsupported, !searching || BACKENDS <= MOST_SEARCHED,
+           "a search takes at most 16 backends");
     machine_start();
     if (touring)
         tour(argv[2], atoi(argv[3]), retrace);
-    if (searching)
-        search(argc > 2 ? atoi(argv[2]) : -1);
-    replay(argc - 2, argv + 2);
-    direct();
+    if (tracing)
+        replay(moves, move_count);
+    search(preemptions);
 }

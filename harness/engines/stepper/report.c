@@ -1,26 +1,33 @@
 /*
  * The stepper's output: one record to a line, with tabs between fields.
  *
- *   event BACKEND FUNCTION FILE LINE OPERATION NAME BEFORE AFTER TARGET
+ *   event BACKEND FUNCTION FILE LINE OPERATION NAME BEFORE AFTER TARGET [REMARK...]
+ *   restart                                      the events so far are void
  *   gap EVENTS                                   events left out of a long trace
+ *   access BACKEND HOW NAME FUNCTION FILE LINE STACK       two come before a violation that is a race
  *   violation PROPERTY BACKEND FUNCTION FILE LINE TEXT
- *   schedule BACKEND...                          the steps that led to the violation above
+ *   schedule BACKEND[:CHOICE]...                 the steps that led to the violation above
+ *   setting KIND NAME                            what a replay of any later violation must be told
+ *   bound NAME                                   one that cut the search
  *   measure NAME VALUE                           a figure that the scenario gave
  *   end HOW STEPS STATES                         the last line of every run that was not killed
  *
- * Events are printed only when a violation needs them, and a long run keeps only its two ends.
+ * A REMARK is `hoisted`, or else `stale` or `late` with the write that was missed and the cure:
+ * BACKEND FILE LINE CURE. Events are printed only when a violation needs them, and a long run keeps only its two ends.
  */
 #include "stepper.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #define WHOLE_TRACE 2000
 #define TRACE_END 24
 
-uint16_t *schedule;
+move schedule[MOST_STEPS];
 size_t schedule_length;
 uint64_t steps_taken, states_seen;
 bool tracing;
@@ -32,7 +39,22 @@ static uint64_t recorded, printed;
 static event last_landmark;
 static uint64_t last_landmark_number;
 
-void report_event(const event *happened)
+static const char *next_remark;
+
+void report_remark(const char *format, ...)
+{
+    char text[1024];
+    va_list arguments;
+
+    if (!tracing)
+        return;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    next_remark = strdup(text);
+}
+
+static __attribute__((noinline)) void keep(const event *happened)
 {
     if (recorded >= TRACE_END) {
         const event *leaving = &ring[(recorded - TRACE_END) % WHOLE_TRACE];
@@ -45,6 +67,35 @@ void report_event(const event *happened)
     ring[recorded++ % WHOLE_TRACE] = *happened;
 }
 
+void report_event(const site *at, const char *operation, uint64_t before, uint64_t after,
+                  int target)
+{
+    if (!backends[running].unbroken || !machine_site->line)
+        machine_site = at;
+    if (tracing) {
+        keep(&(event){running, at, operation, before, after, target, false, next_remark});
+        next_remark = NULL;
+    }
+}
+
+void report_restart(void)
+{
+    static uint64_t of_setup = UINT64_MAX;
+
+    if (of_setup == UINT64_MAX)
+        of_setup = recorded > WHOLE_TRACE / 2 ? 0 : recorded;
+    recorded = of_setup;
+    printed = 0;
+    next_remark = last_landmark.operation = NULL;
+    if (tracing)
+        printf("restart\n");
+}
+
+void report_setting(const char *kind, const char *name)
+{
+    printf("setting\t%s\t%s\n", kind, name);
+}
+
 void report_landmark(void)
 {
     ring[(recorded - 1) % WHOLE_TRACE].landmark = true;
@@ -54,13 +105,13 @@ static void print_event(uint64_t number, const event *e)
 {
     if (number > printed)
         printf("gap\t%" PRIu64 "\n", number - printed);
-    printf("event\t%d\t%s\t%s\t%d\t%s\t%s\t%" PRIu64 "\t%" PRIu64 "\t%d\n", e->backend,
-           e->at.function, e->at.file, e->at.line, e->operation, e->name ? e->name : "", e->before,
-           e->after, e->target);
+    printf("event\t%d\t%s\t%s\t%d\t%s\t%s\t%" PRIu64 "\t%" PRIu64 "\t%d%s%s\n", e->backend,
+           e->at->function, e->at->file, e->at->line, e->operation, e->at->name ? e->at->name : "",
+           e->before, e->after, e->target, e->remark ? "\t" : "", e->remark ? e->remark : "");
     printed = number + 1;
 }
 
-void report_violation(const char *property, const char *text, site at)
+void report_violation(const char *property, const char *text, const site *at)
 {
     uint64_t from = printed;
 
@@ -71,10 +122,10 @@ void report_violation(const char *property, const char *text, site at)
     }
     for (uint64_t number = from; number < recorded; number++)
         print_event(number, &ring[number % WHOLE_TRACE]);
-    printf("violation\t%s\t%d\t%s\t%s\t%d\t%s\nschedule", property, engine_me(), at.function,
-           at.file, at.line, text);
+    printf("violation\t%s\t%d\t%s\t%s\t%d\t%s\nschedule", property, engine_me(), at->function,
+           at->file, at->line, text);
     for (size_t i = 0; i < schedule_length; i++)
-        printf("\t%d", schedule[i]);
+        printf(schedule[i].choice ? "\t%d:%d" : "\t%d", schedule[i].backend, schedule[i].choice);
     printf("\n");
     fflush(stdout);
 }

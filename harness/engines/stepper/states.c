@@ -1,138 +1,188 @@
 /*
  * Tells states apart, and goes back to one.
  *
- * A state is raw memory: the shared data, and each backend's registers, stack and private data.
- * Dead values on a stack can make one state look like two, which costs time and misses nothing.
- * States are remembered by a 64-bit hash, so two can be confused, at odds of about n * n / 2^65.
+ * A state is raw memory: the shared and private data, the views, and each backend's registers and
+ * stack. Dead values on a stack can make one state look like two, which costs time and misses
+ * nothing. States are remembered by a 64-bit hash, so two can be confused, at odds of about
+ * n * n / 2^65.
  */
 #include "stepper.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define TABLE_SLOTS (UINT32_C(1) << 25)
-#define PRIVATE_BYTES ((size_t)(private_end - private_start))
+#define LEAST_SLOTS ((size_t)1 << 12)
+#define MOST_SLOTS ((size_t)1 << 26)
+#define SNAPSHOT_BYTES ((size_t)256 << 20)
+
+/* Going back is checked against the whole of memory this many times, and then once in so many. */
+#define AUDITS 2000
 
 static slot *table;
-static uint64_t backend_hash[BACKENDS];
-static size_t shared_bytes; /* in all regions */
+static size_t slots, slots_used;
+static uint64_t memory_hash, backend_hash[BACKENDS];
 
-static uint64_t mix(uint64_t hash, uint64_t value)
-{
-    hash = (hash ^ value) * UINT64_C(0x9fb21c651e98df25);
-    hash ^= hash >> 32;
-    return hash;
-}
+static char *snapshots, *snapshots_end, *after_start;
+static snapshot *at_start;
 
-/* Most of the memory is zero, so that is skipped and positions are mixed in instead. */
-static uint64_t mix_bytes(uint64_t hash, const void *bytes, size_t size)
-{
-    for (size_t at = 0; at + sizeof(uint64_t) <= size; at += sizeof(uint64_t)) {
-        uint64_t value;
-
-        memcpy(&value, (const char *)bytes + at, sizeof value);
-        if (value)
-            hash = mix(mix(hash, at + 1), value);
-    }
-    return mix(hash, size);
-}
+/* All that a step can change and the log does not hold. The views and the backends follow it. */
+struct snapshot {
+    int first, end; /* the backends */
+    size_t position, view_words;
+    uint64_t memory_hash, checksum;
+    bool audited;
+};
 
 static size_t stack_bytes(const backend *who)
 {
     return (size_t)(who->stack_top - who->stack_low);
 }
 
-/* In whole words, so perhaps with the start of a margin. */
-static size_t region_bytes(int i)
-{
-    return ((size_t)(regions[i].end - regions[i].start) + 7) / 8 * 8;
-}
-
 static void rehash(int b)
 {
     const backend *who = &backends[b];
-    uint64_t hash = mix_bytes(1, who->private_data, PRIVATE_BYTES);
 
-    if (!who->finished)
-        hash = mix_bytes(mix_bytes(hash, who, sizeof *who), who->stack_low, stack_bytes(who));
-    backend_hash[b] = hash;
+    backend_hash[b] =
+        who->finished ? 0
+                      : mix_bytes(mix_bytes(1, who, sizeof *who), who->stack_low, stack_bytes(who));
 }
 
-slot *states_find(uint64_t context)
+uint64_t states_hash(uint64_t context)
 {
-    uint64_t hash = 1;
+    size_t words;
+    const uint64_t *views = views_memory(&words);
+    uint64_t hash = mix_bytes(mix(1, memory_hash), views, words * sizeof *views);
 
-    for (int i = 0; i < region_count; i++)
-        hash = mix_bytes(hash, regions[i].start, region_bytes(i));
     for (int b = 0; b < BACKENDS; b++)
         hash = mix(mix(hash, backend_hash[b]), (uint64_t)b);
     hash = mix(hash, context);
-    hash += !hash;
+    return hash + !hash;
+}
 
-    uint32_t at = (uint32_t)hash % TABLE_SLOTS;
+static slot *probe(uint64_t hash)
+{
+    size_t at = hash & (slots - 1);
+
     while (table[at].hash && table[at].hash != hash)
-        at = (at + 1) % TABLE_SLOTS;
-    if (!table[at].hash) {
-        if (states_seen >= TABLE_SLOTS / 4 * 3)
-            report_end("states");
-        table[at] = (slot){hash, UNMARKED};
-    }
+        at = (at + 1) & (slots - 1);
     return &table[at];
 }
 
-/* All that one backend's step can change. */
-struct snapshot {
-    backend who;
-    uint64_t hash;
-    char bytes[];
-};
+static void grow(void)
+{
+    slot *old = table;
+
+    if (slots == MOST_SLOTS)
+        report_end("states");
+    table = checked_alloc((slots *= 2) * sizeof *table);
+    for (size_t i = 0; i < slots / 2; i++, machine_moved = true)
+        if (old[i].hash)
+            *probe(old[i].hash) = old[i];
+    free(old);
+}
+
+slot *states_find(uint64_t hash)
+{
+    slot *found = probe(hash);
+
+    if (!found->hash) {
+        if (++slots_used > slots / 4 * 3)
+            grow();
+        *(found = probe(hash)) = (slot){hash, UNMARKED, 0};
+    }
+    return found;
+}
+
+void states_forget(void)
+{
+    free(table);
+    table = checked_alloc((slots = LEAST_SLOTS) * sizeof *table);
+    states_seen = slots_used = 0;
+}
+
+static void *push(const void *bytes, size_t size)
+{
+    if (size > (size_t)(snapshots + SNAPSHOT_BYTES - snapshots_end))
+        report_end("memory");
+    snapshots_end += size;
+    return memcpy(snapshots_end - size, bytes, size);
+}
+
+static const char *pop(const char *from, void *bytes, size_t size)
+{
+    memcpy(bytes, from, size);
+    return from + size;
+}
 
 snapshot *states_save(int b)
 {
-    const backend *who = &backends[b];
-    snapshot *saved = malloc(sizeof *saved + shared_bytes + PRIVATE_BYTES + stack_bytes(who));
+    static uint64_t saves;
+    snapshot head = {b == EVERYONE ? 0 : b, b == EVERYONE ? BACKENDS : b + 1, undo_position(), 0,
+                     memory_hash,           0,
+                     saves < AUDITS || saves % AUDITS == 0};
+    const uint64_t *views = views_memory(&head.view_words);
 
-    if (!saved)
-        report_end("memory");
-    memcpy(&saved->who, who, sizeof *who);
-    saved->hash = backend_hash[b];
-    for (size_t i = 0, at = 0; i < (size_t)region_count; at += region_bytes(i++))
-        memcpy(saved->bytes + at, regions[i].start, region_bytes(i));
-    memcpy(saved->bytes + shared_bytes, who->private_data, PRIVATE_BYTES);
-    memcpy(saved->bytes + shared_bytes + PRIVATE_BYTES, who->stack_low, stack_bytes(who));
+    saves++;
+    if (head.audited)
+        head.checksum = undo_checksum();
+
+    snapshot *saved = push(&head, sizeof head);
+    if (views)
+        push(views, head.view_words * sizeof *views);
+    for (b = head.first; b < head.end; b++) {
+        push(&backends[b], sizeof backends[b]);
+        push(&backend_hash[b], sizeof backend_hash[b]);
+        push(backends[b].stack_low, stack_bytes(&backends[b]));
+    }
     return saved;
 }
 
-void states_restore(int b, snapshot *saved)
+void states_restore(snapshot *saved)
 {
-    backend *who = &backends[b];
+    const char *from = (const char *)(saved + 1);
+    size_t unused;
 
     machine_unload();
-    memcpy(who, &saved->who, sizeof *who);
-    backend_hash[b] = saved->hash;
-    for (size_t i = 0, at = 0; i < (size_t)region_count; at += region_bytes(i++))
-        memcpy(regions[i].start, saved->bytes + at, region_bytes(i));
-    memcpy(who->private_data, saved->bytes + shared_bytes, PRIVATE_BYTES);
-    memcpy(who->stack_low, saved->bytes + shared_bytes + PRIVATE_BYTES, stack_bytes(who));
-    free(saved);
+    undo_back_to(saved->position);
+    memory_hash = saved->memory_hash;
+    if (saved->view_words)
+        from = pop(from, views_memory(&unused), saved->view_words * sizeof(uint64_t));
+    for (int b = saved->first; b < saved->end; b++) {
+        from = pop(from, &backends[b], sizeof backends[b]);
+        from = pop(from, &backend_hash[b], sizeof backend_hash[b]);
+        from = pop(from, backends[b].stack_low, stack_bytes(&backends[b]));
+    }
+    snapshots_end = (char *)saved;
+    if (saved->audited && saved->checksum != undo_checksum())
+        stepper_fail("Unsupported", "memory was written in a way that it did not see", &nowhere);
 }
 
 void states_start(void)
 {
-    table = checked_alloc(TABLE_SLOTS * sizeof *table);
-    regions_are_fixed = true;
-    for (int i = 0; i < region_count; i++)
-        shared_bytes += region_bytes(i);
+    snapshots = snapshots_end = checked_alloc(SNAPSHOT_BYTES);
+    regions_are_fixed = undo_logging = true;
     machine_unload();
     for (int b = 0; b < BACKENDS; b++)
         rehash(b);
+    at_start = states_save(EVERYONE);
+    after_start = snapshots_end;
+    states_forget();
 }
 
-void states_step(int b)
+void states_rewind(void)
 {
+    states_restore(at_start);
+    snapshots_end = after_start;
+}
+
+void states_step(int b, int choice)
+{
+    size_t position = undo_position();
+
     /* Stale bytes below the stack would come back as padding in later frames, and split states. */
     memset(backends[b].stack_low - 1024, 0, 1024);
-    machine_step(b);
+    machine_step(b, choice);
     machine_unload();
+    memory_hash ^= undo_change(position);
     rehash(b);
 }

@@ -10,7 +10,7 @@ SECTIONS
         shared_end = .;
         private_start = .;
         private.o(.data .data.* .bss .bss.*)
-        . = ALIGN(8);
+        . = ALIGN(64);
         private_end = .;
     }
 }

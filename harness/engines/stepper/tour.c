@@ -18,7 +18,6 @@
  * through other views, while no other moves, and its steps are the stepper's shortest. The search
  * ends at the last node.
  */
-#define _DEFAULT_SOURCE
 #include "stepper.h"
 
 #include <stdarg.h>
@@ -101,29 +100,28 @@ static const char *view_in(const char *label)
     return strchr(label, '\t');
 }
 
-static void long_step(int b)
+static void long_step(int b, int choice)
 {
-    states_step(b);
+    states_step(b, choice);
     if (last_node)
         return;
     if (machine_pause.kind == AFTER_SLEEP) {
-        states_step(b);
-        if (machine_pause.kind == BEFORE_READ && machine_pause.function == machine_site.function)
-            states_step(b);
+        states_step(b, 0);
+        if (machine_pause.kind == BEFORE_READ && machine_pause.function == machine_site->function)
+            states_step(b, 0);
     }
     if (machine_pause.kind == AFTER_OPERATION)
-        states_step(b);
+        states_step(b, 0);
 }
 
 /* Takes a step from the node, and returns where to go on from. */
 static position step_from(int here, int b, int choice)
 {
-    backends[b].chosen = choice;
     last_event.format = NULL;
-    machine_site = (site){"", "", 0};
-    long_step(b);
+    machine_site = &nowhere;
+    long_step(b, choice);
 
-    site at = machine_site;
+    site at = *machine_site;
     const char *label = label_of(b);
     if (!last_event.format && strcmp(view_in(label), view_in(tree[here].label)) == 0)
         return (position){here, NOBODY};
@@ -157,7 +155,7 @@ static int due_at(int here)
 
 static void follow(position here, int depth)
 {
-    slot *state = states_find((uint64_t)here.node << 32 | (uint32_t)here.astray);
+    slot *state = states_find(states_hash((uint64_t)here.node << 32 | (uint32_t)here.astray));
 
     if (state->mark != UNMARKED)
         return;
@@ -174,7 +172,7 @@ static void follow(position here, int depth)
 
             if (next.node >= 0)
                 follow(next, depth + 1);
-            states_restore(b, saved);
+            states_restore(saved);
         }
     }
 }

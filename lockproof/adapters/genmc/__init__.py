@@ -32,7 +32,6 @@ HELPFUL = (
 
 # Each of these cuts executions, or a check, and still prints the line for success.
 _UNSOUND_FLAG = re.compile(r"--?(unroll|mode|bound|sample\S*|disable-race-detection)(=.*)?")
-_RACE_RULE = re.compile(r"^RACE_VIOLATES\(\s*(\w+),\s*(\w+)\s*\)", re.MULTILINE)
 _MEMORY_FAULT = re.compile(r"non-allocated|uninitialized|freed|invalid (free|access)", re.I)
 
 
@@ -103,14 +102,6 @@ def interpret(done: Completed, program: Program, sources: Sequence[Path]) -> Out
     return Outcome(Verdict.HOLDS, strength=strength, explored={"executions": int(complete[1])})
 
 
-def _race_violates(variable: str, sources: Sequence[Path]) -> str:
-    """As the scenario declares it. The longest prefix counts."""
-    texts = (path.read_text(errors="replace") for it in sources for path in it.rglob("*.[ch]"))
-    rules = {prefix: name for text in texts for name, prefix in _RACE_RULE.findall(text)}
-    fitting = [prefix for prefix in rules if variable.startswith(prefix)]
-    return rules[max(fitting, key=len)] if fitting else "NoDataRace"
-
-
 def _violation(text: str, done: Completed, sources: Sequence[Path]) -> Violation:
     kind = re.findall(r"^Error(?: detected)?: (.*)!$", text, re.MULTILINE)[-1]
     graph = genmc_trace.parse(text[text.rindex(kind + "!") :])
@@ -121,7 +112,7 @@ def _violation(text: str, done: Completed, sources: Sequence[Path]) -> Violation
             raise ToolError(f"GenMC cannot check this code: {message} at {where}")
     elif kind == "Non-atomic race":
         variable = max(event.variable for event in graph.culprits)  # a read may have no name
-        name = _race_violates(variable, sources)
+        name = c_program.race_violates(variable, sources[0].parent)
         places = " and ".join(event.where for event in graph.culprits)
         message, where = f"nothing orders the accesses to {variable} at {places}", ""
     elif _MEMORY_FAULT.search(kind):

@@ -1,166 +1,110 @@
-"""Builds the stepper around a scenario, and runs it. The engine's report.c has its output."""
+"""Runs a scenario under the stepper. The engine's main.c has its commands."""
 
-import base64
-import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+import time
+from collections.abc import Sequence
+from dataclasses import replace
 
 from lockproof.adapters import c_program
 from lockproof.adapters.job import CHECK_MEMORY, Job
+from lockproof.adapters.stepper.building import COMPILE, SECTIONS, build
+from lockproof.adapters.stepper.output import Report, parse
 from lockproof.core.errors import ToolError
 from lockproof.core.model import Program, Strength, Verdict
 from lockproof.core.results import Outcome, Violation
-from lockproof.core.trace import Change, Step, Trace, backend_name, word_text
-from lockproof.system import cache
-from lockproof.system.paths import read_text
-from lockproof.system.process import Completed
+from lockproof.core.trace import Schedule
 
-# PostgreSQL is built with these, so the code under test is too.
-COMPILE = ("-std=gnu11", "-O2", "-fno-strict-aliasing", "-fwrapv", "-fno-common")
-# Functions that no scenario reaches are dropped, and with them their need of the rest of a server.
-SECTIONS = ("-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections")
+__all__ = ["COMPILE", "LIMITS", "SECTIONS", "build", "parse", "run", "settings"]
+
+# A search gives up this long before its time is up, so that what it found can still be replayed.
+SPARE_SECONDS = 3
 
 LIMITS = {
     "states": "the search outgrew its table of states",
-    "steps": "a schedule grew past the longest that is followed, as when a loop counts its spins",
+    "steps": "a schedule grew past the longest that is followed",
     "asserts": "too many different assertions fail",
+    "races": "there are too many different data races",
     "memory": "out of memory",
-    "busy-wait": "a loop waits without a spin delay, which a bounded search cannot follow",
+    "time": "out of time",
     "diverged": "the schedule does not fit this code",
+    "widths": "memory that backends race on is accessed in pieces of different sizes",
+    "locations": "the backends use too many different atomic words",
+    "facts": "the backends share too many different plain fields",
+}
+COUNTED_SPINS = "a wait counts its spins, so only its first 2 laps and one long spin were searched"
+BOUNDS = {
+    "spins": COUNTED_SPINS,
+    "history": "no read was more than 8 writes stale",
+    "busy-wait": "a loop that waits with no spin delay was run on in one order",
+    "symmetry": "backends with the same program started in the order of their numbers",
 }
 
 
-@dataclass(frozen=True)
-class Report:
-    violations: tuple[tuple[Violation, tuple[int, ...]], ...]  # each with its schedule
-    ending: str
-    steps: int
-    states: int
-    measures: Mapping[str, int]
+def settings(job: Job) -> list[str]:
+    assert job.sources
+    declared = [f"declared={name}" for name in job.sources.racy]
+    return [*declared, *(f"own-step={name}" for name in job.sources.own_steps)]
 
 
 def run(job: Job) -> Outcome:
     program = build(job)
     searching = job.schedule is None and not program.directed
-    if searching:
-        limit = [] if program.preemptions is None else [program.preemptions]
-        report = _run(job, "search", limit)
-    else:
-        report = _run(job, "replay", job.schedule or ())
-
-    violations = []
-    for violation, schedule in report.violations:
-        if violation.property == "Unsupported":
-            raise ToolError(f"the stepper cannot check this code: {violation.message}")
-        if searching:
-            violation = _replayed(job, violation, schedule)
-        violations.append(replace(violation, steps=schedule))
+    report = _search(job, program) if searching else _replay(job, program, job.schedule)
+    violations: list[Violation] = []
+    for it in report.violations:
+        if it.property == "Unsupported":
+            where = f" at {it.where}" * bool(it.where)
+            raise ToolError(f"the stepper cannot check this code: {it.message}{where}")
+        if not searching:
+            violations.append(replace(it, steps=Schedule(())))
+        else:
+            violations.append(_confirmed(job, program, it))
     if report.ending == "violation":
         return replace(Outcome.stopped_by(*violations), explored=report.measures)
     if report.ending in LIMITS:
         return Outcome(Verdict.UNKNOWN, tuple(violations), detail=LIMITS[report.ending])
-    if report.ending not in ("complete", "cut"):
+    if report.ending != "complete":
         raise ToolError(f"the stepper ended with {report.ending!r}")
     if not searching:
-        strength, explored = Strength.SAMPLED, {"steps": report.steps, **report.measures}
-    else:
-        whole = program.preemptions is None and report.ending == "complete"
-        strength = Strength.EXHAUSTIVE if whole else Strength.BOUNDED
-        explored = {"states": report.states}
-    return Outcome(Verdict.HOLDS, tuple(violations), strength, explored=explored)
-
-
-def build(job: Job) -> Program:
-    staged = c_program.stage(job)
-    cc = [
-        *job.tool.command,
-        *COMPILE,
-        *SECTIONS,
-        *staged.flags,
-        "-include",
-        c_program.BOUNDS_HEADER,
-    ]
-    # One translation unit, as starting the compiler costs more than this code does.
-    parts = sorted(path.name for path in (job.root / "harness/engines/stepper").glob("*.c"))
-    (job.root / c_program.UNIT).write_text(
-        "".join(f'#include "harness/engines/stepper/{part}"\n' for part in parts)
+        explored = {"steps": report.steps, **report.measures}
+        return Outcome(Verdict.HOLDS, tuple(violations), Strength.SAMPLED, explored=explored)
+    whole = program.preemptions is None and not report.bounds
+    return Outcome(
+        Verdict.HOLDS,
+        tuple(violations),
+        Strength.EXHAUSTIVE if whole else Strength.BOUNDED,
+        "; ".join(BOUNDS[name] for name in report.bounds),
+        {"states": report.states},
     )
-    objects = {
-        "engine.o": ["-U_FORTIFY_SOURCE", c_program.UNIT],
-        "private.o": [staged.sources.library],
-        "shared-glue.o": [staged.sources.glue],
-        "shared-scenario.o": [staged.scenario],
-    }
-    for name, arguments in objects.items():
-        _compile(job, [*cc, *arguments], name)
-    link = ["-Wl,-T,harness/engines/stepper/stepper.ld", "-Wl,-z,now", "-o", "stepper"]
-    job.shell.must_run([*job.tool.command, *SECTIONS, *objects, *link])
-    return staged.program
 
 
-def _compile(job: Job, command: list[str], name: str) -> None:
-    """Most checks compile the same engine and library, so the first does it for all."""
-    job.shell.must_run([*command, "-E", "-P", "-o", "unit.i"], memory=CHECK_MEMORY)
-    key = cache.digest([job.tool.identity, *command, read_text(job.root / "unit.i")])
-    if kept := cache.get("objects", key):
-        (job.root / name).write_bytes(base64.b64decode(kept))
-    else:
-        job.shell.must_run([*command, "-c", "-o", name], memory=CHECK_MEMORY)
-        cache.put("objects", key, base64.b64encode((job.root / name).read_bytes()).decode())
+def _execute(job: Job, program: Program, command: str, words: Sequence[str]) -> Report:
+    memory = ["memory=sc"] * (program.memory == "sc")
+    done = job.shell.run(["./stepper", command, *settings(job), *memory, *words], memory=CHECK_MEMORY)
+    return parse(done, lambda field: c_program.race_violates(field, job.root))
 
 
-def _run(job: Job, command: str, numbers: Sequence[int]) -> Report:
-    return parse(job.shell.run(["./stepper", command, *map(str, numbers)], memory=CHECK_MEMORY))
+def _search(job: Job, program: Program) -> Report:
+    left = job.shell.started + job.shell.seconds - time.monotonic() - SPARE_SECONDS
+    words = [f"seconds={min(int(left), 2**30)}"] * (left >= 1)
+    words += [f"preemptions={program.preemptions}"] * (program.preemptions is not None)
+    return _execute(job, program, "search", words)
 
 
-def _replayed(job: Job, found: Violation, schedule: Sequence[int]) -> Violation:
+def _replay(job: Job, program: Program, schedule: Schedule | None) -> Report:
+    if schedule is None or schedule.choices is None:
+        return _execute(job, program, "direct", [*map(str, schedule.steps if schedule else ())])
+    moves = (f"{b}:{choice}" for b, choice in zip(schedule.steps, schedule.choices, strict=True))
+    return _execute(job, program, "replay", [*schedule.learned, *moves])
+
+
+def _confirmed(job: Job, program: Program, found: Violation) -> Violation:
     """A search keeps no events. Running its schedule again gives them, and confirms the fault."""
-    for violation, _ in _run(job, "replay", schedule).violations:
-        # An Assert does not end a run, so others may fail on the way to this one.
-        same_site = (violation.where, violation.message) == (found.where, found.message)
-        if violation.property == found.property and (same_site or found.property != "Assert"):
-            return violation
+    again = list(_replay(job, program, found.steps).violations)
+    same = [it for it in again if (it.where, it.message) == (found.where, found.message)]
+    # An Assert or a race does not end a run, so others may come on the way to this one.
+    ends_a_run = found.property != "Assert" and not found.details
+    for it in same + again * ends_a_run:
+        if it.property == found.property:
+            return replace(it, steps=found.steps)
     name = found.property
     raise ToolError(f"the search found a violation of {name} that its schedule does not repeat")
-
-
-def parse(done: Completed) -> Report:
-    steps: list[Step] = []
-    found: list[Violation] = []
-    found_schedules = []
-    measures = {}
-    omitted = 0
-    for line in done.output.splitlines():
-        match line.split("\t"):
-            case ["gap", count]:
-                omitted = int(count)
-            case ["event", *fields]:
-                steps.append(replace(_step(*fields), omitted_before=omitted))
-                omitted = 0
-            case ["violation", name, _, _, file, number, *text]:
-                where = c_program.location(file, number)
-                found.append(Violation(name, " ".join(text), Trace(tuple(steps)), where))
-            case ["schedule", *numbers]:
-                found_schedules.append(tuple(map(int, numbers)))
-            case ["measure", name, value]:
-                measures[name] = int(value)
-            case ["end", how, step_count, state_count] if done.status == 0:
-                pairs = tuple(zip(found, found_schedules, strict=True))
-                return Report(pairs, how, int(step_count), int(state_count), measures)
-    raise ToolError(f"the stepper exited with {done.status} and no verdict:\n{done.tail(3)}")
-
-
-def _step(*fields: str) -> Step:
-    backend, function, file, line, operation, name, before, after, target = fields
-    changes: tuple[Change, ...] = ()
-    remark = ""
-    if not name:
-        remark = operation if target == "-1" else f"{operation} {backend_name(int(target))}"
-    elif before != after:
-        # The name is the macro's argument, such as ((_Atomic uint32 *)(&lock->state)).
-        field = re.findall(r"[A-Za-z_]\w*", name)[-1]
-        changes = (Change(field, word_text(int(before)), word_text(int(after))),)
-    if file.startswith("harness/"):
-        return Step(backend_name(int(backend)), "(its caller)", changes, remark)
-    label = c_program.function_label(function)
-    return Step(backend_name(int(backend)), label, changes, remark, c_program.location(file, line))

@@ -1,8 +1,8 @@
 /*
  * Stands in for PostgreSQL's port/atomics.h, giving each operation the ordering that is documented
- * for it. The read and write barriers are acquire and release fences, which are a little stronger:
- * they also keep a load before a later store. It cannot show a fault in the real header, or in a
- * platform's implementation of it.
+ * for it. Under GenMC the read and write barriers are acquire and release fences, which are a little
+ * stronger: they also keep a load before a later store. It cannot show a fault in the real header,
+ * or in a platform's implementation of it.
  */
 #ifndef ATOMICS_H
 #define ATOMICS_H
@@ -54,9 +54,9 @@ enum { SHADOW_ORDER = ORDER_FULL };
 
 #define pg_compiler_barrier() port_fence(ORDER_NONE)
 #define pg_memory_barrier() port_fence(ORDER_FULL)
-#define pg_read_barrier() port_fence(ORDER_ACQUIRE)
-#define pg_write_barrier() port_fence(ORDER_RELEASE)
-#define pg_spin_delay() port_spin()
+#define pg_read_barrier() port_read_barrier()
+#define pg_write_barrier() port_write_barrier()
+#define pg_spin_delay() port_pause()
 
 #define SHADOW_NEW_VALUE(type, fetch_op, op, p, v)                                                 \
     ({                                                                                             \

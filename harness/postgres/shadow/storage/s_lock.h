@@ -27,7 +27,7 @@ typedef uint32 slock_t;
 #define TAS(lock) port_exchange(SHADOW_SLOCK(lock), 1, ORDER_MODEL(__ATOMIC_ACQUIRE, 0))
 #endif
 #define TAS_SPIN(lock) TAS(lock)
-#define SPIN_DELAY() port_spin()
+#define SPIN_DELAY() port_pause()
 #define S_UNLOCK(lock) port_store_as(SHADOW_SLOCK(lock), 0, __ATOMIC_RELEASE)
 #define S_LOCK(lock)                                                                               \
     ({                                                                                             \
