@@ -145,7 +145,9 @@ def _compiler() -> Tool:
     """The machine's own, which also links. Beside it is the pinned one that puts hooks in."""
     cc = _identify(_command("CC", "cc"), "--version", r"\A(.*\d+\.\d+.*)$")
     if (package := util.find_spec("ziglang")) is None or package.origin is None:
-        raise ToolError("The Python package ziglang, which is installed with lockproof, is missing.")
+        raise ToolError(
+            "The Python package ziglang, which is installed with lockproof, is missing."
+        )
     zig = Path(package.origin).with_name("zig")
     target = f"--target={_ask(cc.command, '-dumpmachine').strip()}"
     command = (str(zig), "clang", target, "-isystem", str(zig.parent / "lib" / "include"))

@@ -13,8 +13,8 @@
 /* Plain reads of shared memory in one step, after which one of them is taken for a wait. */
 #define MOST_READS_IN_A_STEP 200000
 
-extern site __start_stepper_sites[] __attribute__((weak)), __stop_stepper_sites[]
-    __attribute__((weak));
+extern site __start_stepper_sites[] __attribute__((weak)),
+    __stop_stepper_sites[] __attribute__((weak));
 
 static enum { NOTHING, STALE_LOAD, STORE, OWN_STEP } unsettled;
 static operation unsettled_access;

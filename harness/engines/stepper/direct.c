@@ -1,7 +1,7 @@
 /*
- * The one schedule that a scenario directs, after any steps that are given. Backends stand in a line, and the first runs until it
- * sleeps, returns, has spun for long or gives way; for the last two it goes to the back. One that
- * is woken goes to the front.
+ * The one schedule that a scenario directs, after any steps that are given. Backends stand in a
+ * line, and the first runs until it sleeps, returns, has spun for long or gives way; for the last
+ * two it goes to the back. One that is woken goes to the front.
  */
 #include "stepper.h"
 

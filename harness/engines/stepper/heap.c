@@ -1,7 +1,7 @@
 /*
  * engine_allocate. A piece lies between two margins, and those between pages that cannot be
- * touched. In a directed run, which sees no plain access, a write to a margin is found at the end of
- * its step, and a read of one only gets garbage.
+ * touched. In a directed run, which sees no plain access, a write to a margin is found at the end
+ * of its step, and a read of one only gets garbage.
  */
 #include "stepper.h"
 

@@ -132,8 +132,7 @@ bool machine_on_any_stack(const char *address)
 #if __has_attribute(zero_call_used_regs)
 __attribute__((zero_call_used_regs("all-gpr")))
 #endif
-__attribute__((noinline)) void
-machine_scrub(void)
+__attribute__((noinline)) void machine_scrub(void)
 {
     typedef uint64_t pair __attribute__((vector_size(16)));
     volatile pair litter[40];

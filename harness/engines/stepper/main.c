@@ -44,7 +44,8 @@ static void check_for_movement(int signal_number)
 
 static void start_watchdog(void)
 {
-    struct sigaction action = {.sa_handler = check_for_movement, .sa_flags = SA_ONSTACK | SA_RESTART};
+    struct sigaction action = {.sa_handler = check_for_movement,
+                               .sa_flags = SA_ONSTACK | SA_RESTART};
     struct timeval period = {.tv_sec = WATCHDOG_SECONDS};
 
     machine_moved = true;

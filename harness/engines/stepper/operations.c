@@ -32,8 +32,7 @@ void set_word(void *word, size_t width, uint64_t value)
 
 uint64_t operation_result(const operation *it, uint64_t old)
 {
-    const uint64_t v = it->operand, results[] = {old,     v,       v,       old + v,
-                                                 old - v, old & v, old | v, v};
+    const uint64_t v = it->operand, results[] = {old, v, v, old + v, old - v, old & v, old | v, v};
 
     if (it->op == STEPPER_cas && old != it->expected)
         return old;
@@ -71,8 +70,9 @@ static __attribute__((noinline)) int prepare(const operation *it)
         views_prepare_fence();
     else if (FENCES(it->order) & ORDER_RELEASE)
         views_fence(FENCES(it->order) == ORDER_RELEASE ? ORDER_RELEASE : ORDER_ACQUIRE_RELEASE);
-    return it->op == STEPPER_load && heap_is_shared(it->word, it->width) ? 1 + views_location(it->word, it->width)
-                                                         : 0;
+    return it->op == STEPPER_load && heap_is_shared(it->word, it->width)
+               ? 1 + views_location(it->word, it->width)
+               : 0;
 }
 
 void operation_await(const operation *it)
@@ -150,7 +150,8 @@ uint64_t stepper_atomic(stepper_op op, const volatile void *word, unsigned width
     if (CONCURRENT) {
         operation_await(&it);
         old = operation_apply(&it);
-        if (MODEL(it.order) == __ATOMIC_SEQ_CST && op != STEPPER_load && heap_is_shared(it.word, it.width)) {
+        if (MODEL(it.order) == __ATOMIC_SEQ_CST && op != STEPPER_load &&
+            heap_is_shared(it.word, it.width)) {
             machine_scrub();
             await(0, false);
             views_publish(views_location(it.word, it.width));

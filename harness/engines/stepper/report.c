@@ -4,16 +4,16 @@
  *   event BACKEND FUNCTION FILE LINE OPERATION NAME BEFORE AFTER TARGET [REMARK...]
  *   restart                                      the events so far are void
  *   gap EVENTS                                   events left out of a long trace
- *   access BACKEND HOW NAME FUNCTION FILE LINE STACK       two come before a violation that is a race
- *   violation PROPERTY BACKEND FUNCTION FILE LINE TEXT
- *   schedule BACKEND[:CHOICE]...                 the steps that led to the violation above
- *   setting KIND NAME                            what a replay of any later violation must be told
- *   bound NAME                                   one that cut the search
+ *   access BACKEND HOW NAME FUNCTION FILE LINE STACK       two come before a violation that is a
+ * race violation PROPERTY BACKEND FUNCTION FILE LINE TEXT schedule BACKEND[:CHOICE]... the steps
+ * that led to the violation above setting KIND NAME                            what a replay of any
+ * later violation must be told bound NAME                                   one that cut the search
  *   measure NAME VALUE                           a figure that the scenario gave
  *   end HOW STEPS STATES                         the last line of every run that was not killed
  *
  * A REMARK is `hoisted`, or else `stale` or `late` with the write that was missed and the cure:
- * BACKEND FILE LINE CURE. Events are printed only when a violation needs them, and a long run keeps only its two ends.
+ * BACKEND FILE LINE CURE. Events are printed only when a violation needs them, and a long run keeps
+ * only its two ends.
  */
 #include "stepper.h"
 

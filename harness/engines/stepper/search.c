@@ -93,8 +93,7 @@ static uint32_t visit_after(int b, int choice, const arrival *from, int preempti
 /* Of two backends that do the same, the first may as well start first. */
 static bool is_held_back(int b)
 {
-    return b > 0 && !backends[b - 1].started && reducing &&
-           same_as_last[b];
+    return b > 0 && !backends[b - 1].started && reducing && same_as_last[b];
 }
 
 /* Leaving a backend that sleeps, spins or has returned is no preemption. */

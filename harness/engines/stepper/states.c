@@ -117,8 +117,12 @@ static const char *pop(const char *from, void *bytes, size_t size)
 snapshot *states_save(int b)
 {
     static uint64_t saves;
-    snapshot head = {b == EVERYONE ? 0 : b, b == EVERYONE ? BACKENDS : b + 1, undo_position(), 0,
-                     memory_hash,           0,
+    snapshot head = {b == EVERYONE ? 0 : b,
+                     b == EVERYONE ? BACKENDS : b + 1,
+                     undo_position(),
+                     0,
+                     memory_hash,
+                     0,
                      saves < AUDITS || saves % AUDITS == 0};
     const uint64_t *views = views_memory(&head.view_words);
 

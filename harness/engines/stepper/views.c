@@ -2,11 +2,11 @@
  * Weak memory, by views. docs/stepper.md explains the model.
  *
  * A location is a word that visible operations use. It keeps its stores in order, numbered by age:
- * 0 is the latest, whose value is in memory itself. A view is a set of bits, each for something that
- * its owner knows, so two views are joined by OR. It has a byte for each location, in which bit i
- * means "the store of age i has been made": a view with the low k bits clear may still read age k.
- * After those bytes it has a bit for each fact, that an access was made: races.c uses them. A bit
- * that nobody can miss any more is dropped from every view, so equal states have equal bytes.
+ * 0 is the latest, whose value is in memory itself. A view is a set of bits, each for something
+ * that its owner knows, so two views are joined by OR. It has a byte for each location, in which
+ * bit i means "the store of age i has been made": a view with the low k bits clear may still read
+ * age k. After those bytes it has a bit for each fact, that an access was made: races.c uses them.
+ * A bit that nobody can miss any more is dropped from every view, so equal states have equal bytes.
  *
  * All is kept in one array of rows: the bits in use, the full barriers' view, four views for each
  * backend, and then the stores, by location and age. Each store has the view that it carries.
@@ -56,7 +56,8 @@ static uint64_t *rows;
 
 /* By backend: the locations whose old stores it has a use for, and the facts that it is tested on.
  */
-static uint64_t wanted_stores[SEARCHED][MOST_LOCATION_WORDS], wanted_facts[SEARCHED][MOST_FACT_WORDS];
+static uint64_t wanted_stores[SEARCHED][MOST_LOCATION_WORDS],
+    wanted_facts[SEARCHED][MOST_FACT_WORDS];
 static uint64_t own_reads[SEARCHED][MOST_FACT_WORDS];
 
 /* For a trace: by reader and writer, the serial of the last store that was read. */
@@ -397,10 +398,9 @@ uint64_t views_apply(const operation *it, uint64_t *left)
     races_note(it->word, it->width, writes, it->plain && !(it->at->flags & SITE_DECLARED), it->at);
     *left = operation_result(it, old);
     machine_footprint.reads |= FOOTPRINT_OF(location);
-    if (writes &&
-        (it->op == STEPPER_store || *left != old || model == __ATOMIC_SEQ_CST ||
-         adds_to(before, view_of(running, model >= __ATOMIC_RELEASE ? CURRENT : RELEASED),
-                 location)))
+    if (writes && (it->op == STEPPER_store || *left != old || model == __ATOMIC_SEQ_CST ||
+                   adds_to(before, view_of(running, model >= __ATOMIC_RELEASE ? CURRENT : RELEASED),
+                           location)))
         write_after(it, location, age, *left, model);
     return old;
 }

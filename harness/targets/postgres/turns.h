@@ -12,7 +12,7 @@ static int picked;
 #ifndef MANY_CASES
 #define MANY_CASES false
 #endif
-static bool is_picked;
+static _Atomic int is_picked;
 static lp_semaphore offers_made, started[BACKENDS];
 
 /* Every backend calls this first. Backend 0 then runs alone, until it calls start_others. */
@@ -20,13 +20,14 @@ static inline int pick_case(int me, int cases)
 {
     if (me == 0) {
         picked = (int)port_load(&offered);
-        is_picked = true;
+        if (MANY_CASES)
+            port_store(&is_picked, true);
         port_sem_wait(&offers_made);
         port_store(&offered, 0); /* so that how far they got makes no new state */
         return picked;
     }
     if (me == 1) {
-        for (int offer = 1; offer < cases && !(MANY_CASES && is_picked); offer++)
+        for (int offer = 1; offer < cases && !(MANY_CASES && port_load(&is_picked)); offer++)
             port_store(&offered, offer);
         port_sem_post(&offers_made);
     }

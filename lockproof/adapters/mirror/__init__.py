@@ -70,7 +70,10 @@ def _follow(job: Job, program: Program, planned: tour.Tour, how: str) -> verdict
     check = replace(job.check, target=program, tool="stepper")
     stepper.build(replace(job, check=check, tool=job.tool.companion))
     (job.shell.folder / TOUR).write_text(planned.text())
-    done = job.shell.run(["./stepper", how, TOUR, str(len(planned.nodes)), *stepper.settings(job)], memory=CHECK_MEMORY)
+    done = job.shell.run(
+        ["./stepper", how, TOUR, str(len(planned.nodes)), *stepper.settings(job)],
+        memory=CHECK_MEMORY,
+    )
     *lines, last = done.output.splitlines() or [""]
     match last.split("\t"):
         case ["end", "complete", _, _] if "\nviolation\t" not in done.output:

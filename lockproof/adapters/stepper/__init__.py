@@ -79,7 +79,9 @@ def run(job: Job) -> Outcome:
 
 def _execute(job: Job, program: Program, command: str, words: Sequence[str]) -> Report:
     memory = ["memory=sc"] * (program.memory == "sc")
-    done = job.shell.run(["./stepper", command, *settings(job), *memory, *words], memory=CHECK_MEMORY)
+    done = job.shell.run(
+        ["./stepper", command, *settings(job), *memory, *words], memory=CHECK_MEMORY
+    )
     return parse(done, lambda field: c_program.race_violates(field, job.root))
 
 

@@ -64,7 +64,9 @@ def _once(job: Job, command: list[str], name: str, make: Callable[[], object]) -
 def _plainly(job: Job, arguments: list[str], name: str) -> None:
     command = [*job.tool.command, *COMPILE, *SECTIONS[:2], *arguments]
     run = job.shell.must_run
-    _once(job, [*command, "-P"], name, lambda: run([*command, "-c", "-o", name], memory=CHECK_MEMORY))
+    _once(
+        job, [*command, "-P"], name, lambda: run([*command, "-c", "-o", name], memory=CHECK_MEMORY)
+    )
 
 
 def _with_hooks(job: Job, arguments: list[str], name: str) -> None:

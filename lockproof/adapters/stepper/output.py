@@ -75,7 +75,9 @@ def _field(name: str) -> str:
 def _race(
     accesses: Sequence[Sequence[str]], steps: Sequence[Step], violates: Callable[[str], str]
 ) -> Violation:
-    field = min((_field(it[2]) for it in accesses), key=lambda name: ("*" in name, -len(name), name))
+    field = min(
+        (_field(it[2]) for it in accesses), key=lambda name: ("*" in name, -len(name), name)
+    )
     functions = sorted({c_program.function_label(it[3]) for it in accesses})
     details = []
     for backend, how, _, _, file, line, stack in accesses:

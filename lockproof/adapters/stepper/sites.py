@@ -23,7 +23,9 @@ _LIBC = ctypes.CDLL(None)
 
 _SYMBOL = r'[%@](?:[-\w.$]+|"[^"]*")'
 _DEFINITION = re.compile(rf"  ({_SYMBOL}) = (\w+) (.*)")
-_CALL = re.compile(r"(  (?:%\S+ = )?(?:tail )?call [^@]*?)@([\w.]+)\((.*)\)[^()]*?(, !dbg !\d+.*)?$")
+_CALL = re.compile(
+    r"(  (?:%\S+ = )?(?:tail )?call [^@]*?)@([\w.]+)\((.*)\)[^()]*?(, !dbg !\d+.*)?$"
+)
 _HOOK = re.compile(rf"__tsan_(?:unaligned_)?(\w+)|({LIBRARY})")
 _MEMORY = re.compile(r"  (?:%\S+ = )?(load|store|atomicrmw|cmpxchg|va_arg) ")
 _ASSEMBLY = re.compile(r'  (?:%\S+ = )?call(?:br)? [^@]*? asm [a-z ]*"(.*?)", "(.*?)"')
@@ -91,7 +93,9 @@ class _Module:
         """Such as waiters.head, or *valptr."""
         path: list[str] = []
         while base := self._base(value):
-            is_field = re.match(r"[a-z ]*%(?:struct|union)\.[^,]*, [^,]*, i32", self.made_by[value][1])
+            is_field = re.match(
+                r"[a-z ]*%(?:struct|union)\.[^,]*, [^,]*, i32", self.made_by[value][1]
+            )
             path = [self._in_source(value), *path] if is_field else path
             value = base
         kind, rest = self.made_by.get(value, ("", ""))

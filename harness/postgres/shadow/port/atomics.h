@@ -1,8 +1,8 @@
 /*
  * Stands in for PostgreSQL's port/atomics.h, giving each operation the ordering that is documented
- * for it. Under GenMC the read and write barriers are acquire and release fences, which are a little
- * stronger: they also keep a load before a later store. It cannot show a fault in the real header,
- * or in a platform's implementation of it.
+ * for it. Under GenMC the read and write barriers are acquire and release fences, which are a
+ * little stronger: they also keep a load before a later store. It cannot show a fault in the real
+ * header, or in a platform's implementation of it.
  */
 #ifndef ATOMICS_H
 #define ATOMICS_H
