@@ -74,7 +74,7 @@ def mutate_command(
     results = seeded.run(files, bugs, plant, run.pool)
     hunted = hunt.run([it for it in made if it not in spared], suite, run.pool)
     if record:
-        records.update(suite.folders, "killers", hunt.killers(hunted))
+        hunt.record(hunted, suite)
     results += hunted + [Mutant(it.id, None, (), harmless=it.harmless) for it in spared]
     places = {it.id: it.description() for it in made}
     run.output(mutants.report(results, places), lambda: json_report.mutants(results))

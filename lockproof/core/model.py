@@ -2,7 +2,7 @@
 
 import fnmatch
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
@@ -11,6 +11,7 @@ from pathlib import Path
 from lockproof.core.errors import InputError
 
 MIRRORS = "CMirrorsSpec"  # the property that a Mirror has
+RACE_FREE = "NoDataRace"
 
 Bounds = Mapping[str, int | str | list[str]]
 Files = Mapping[str, str]  # texts, by relative path
@@ -125,6 +126,10 @@ class Check:
     seconds: int  # a rough guess at its cost, so that long checks start first
     # Properties that each want a verdict, even if that takes more searches after a violation.
     claimed: frozenset[str] = frozenset()
+    twin_of: str | None = None  # the GenMC check that this one repeats under the stepper
+
+    def is_named_by(self, patterns: Sequence[str]) -> bool:
+        return any(matches(name, patterns) for name in (self.id, self.twin_of) if name)
 
 
 @dataclass(frozen=True)

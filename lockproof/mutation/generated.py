@@ -26,6 +26,7 @@ class Generated:
     harmless: str | None
     killer: schema.Killer | None  # last time
     plant: Planter
+    reference: schema.Killer | None = None  # of a lost ordering, GenMC's, if it was not the first
 
     def task(self, check: Check) -> Task:
         task = self.plant(check, {self.file: self.change.applied_to(self.text)})
@@ -39,9 +40,10 @@ class Generated:
 
 
 def _could_kill(check: Check, kind: str) -> bool:
-    """Only weak memory can show a lost ordering, and its long checks are kept for that."""
+    """Only weak memory can show a lost ordering, and GenMC's long checks are kept for that."""
     weak = isinstance(check.target, Program) and check.target.memory != "sc"
-    return weak if kind in operators.ORDERING else not (weak and check.seconds > 5)
+    is_kept = weak and check.tool != "stepper" and check.seconds > 5
+    return weak if kind in operators.ORDERING else not is_kept
 
 
 def _named(file: str, text: str, skip: Sequence[str]) -> Iterator[tuple[str, operators.Change]]:
@@ -72,7 +74,7 @@ def count_harmless(folder: Path) -> int:
 def _listed(suite: Suite, path: Path, texts: Files, plant: Planter) -> list[Generated]:
     """The mutants that one mutants.toml asks for."""
     entry = schema.read_toml(path, schema.MutantsFile)
-    protocol, killers = path.parent.name, records.read(path.parent).killers
+    protocol, record = path.parent.name, records.read(path.parent)
     refuting = {name for claim in suite.claims for name in claim.refuted_by}
     passing = [check for check in checks_of(suite.claims) if check.id not in refuting]
     try:
@@ -86,7 +88,7 @@ def _listed(suite: Suite, path: Path, texts: Files, plant: Planter) -> list[Gene
     under = [
         (check, {name.removeprefix("tree/") for name in plant(check, {}).order().build})
         for check in passing
-        if matches(check.id, entry.under) and check.tool in ("tlc", "genmc", "cbmc", "stepper")
+        if check.is_named_by(entry.under) and check.tool in ("tlc", "genmc", "cbmc", "stepper")
     ]
     return [
         Generated(
@@ -96,8 +98,9 @@ def _listed(suite: Suite, path: Path, texts: Files, plant: Planter) -> list[Gene
             change=change,
             checks=tuple(c for c, read in under if file in read and _could_kill(c, change.kind)),
             harmless=reasons.get(name),
-            killer=killers.get(name),
+            killer=record.killers.get(name),
             plant=plant,
+            reference=record.references.get(name),
         )
         for file, name, change in made
     ]

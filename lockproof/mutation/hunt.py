@@ -8,9 +8,10 @@ from dataclasses import replace
 from lockproof.core.model import Check, Suite, Verdict
 from lockproof.core.results import NOT_SELECTED, CheckResult, Outcome, Violation
 from lockproof.mutation.generated import Generated
+from lockproof.mutation.operators import ORDERING
 from lockproof.mutation.results import Mutant
 from lockproof.run.pool import Options, Pool, Task
-from lockproof.suite import schema
+from lockproof.suite import records, schema
 
 # A mutant can make a search endless. Except under its recorded killer, it gets this long, and this
 # many times the check's own cost.
@@ -20,13 +21,17 @@ LEAST_SECONDS, SLOWDOWN = 40, 8
 KILL_NOTHING = ("RefinesCoarse", "CMirrorsSpec")
 
 
+def _named(suite: Suite) -> set[str]:
+    return {"NoDeadlock", *(claim.property for claim in suite.claims)}.difference(KILL_NOTHING)
+
+
 def _kills(violation: Violation, named: set[str], of_a_tree: bool) -> bool:
     """A crash kills only a mutant of a tree, where a review would report it as a fault."""
     return violation.property in named and (of_a_tree or violation.property != "NoCrash")
 
 
 def _is_killer(mutant: Generated, check: Check) -> bool:
-    return mutant.killer is not None and mutant.killer.check == check.id
+    return any(it and it.check == check.id for it in (mutant.killer, mutant.reference))
 
 
 def _candidates(mutant: Generated, options: Options) -> tuple[list[Check], list[Check]]:
@@ -38,8 +43,30 @@ def _candidates(mutant: Generated, options: Options) -> tuple[list[Check], list[
     return [*filter(options.selects, in_tier)], [c for c in in_tier if not options.selects(c)]
 
 
+def _hunts(mutant: Generated) -> list[Generated]:
+    """A lost ordering is tried under GenMC apart from the other tools, to have both answers."""
+    genmc = tuple(check for check in mutant.checks if check.tool == "genmc")
+    others = tuple(check for check in mutant.checks if check.tool != "genmc")
+    if mutant.change.kind not in ORDERING or not genmc or not others:
+        return [mutant]
+    return [replace(mutant, checks=others), replace(mutant, checks=genmc)]
+
+
+def _joined(results: Sequence[Mutant]) -> Mutant:
+    kills = [it for it in results if it.property]
+    unrun = [it for it in results if not it.survives]
+    deciding = kills or unrun or results
+    return replace(deciding[0], checks=tuple(check for it in deciding for check in it.checks))
+
+
 def run(mutants: Sequence[Generated], suite: Suite, pool: Pool) -> list[Mutant]:
-    named = {"NoDeadlock", *(claim.property for claim in suite.claims)}.difference(KILL_NOTHING)
+    hunts = [_hunts(it) for it in mutants]
+    results = iter(_run([it for own in hunts for it in own], suite, pool))
+    return [_joined([next(results) for _ in own]) for own in hunts]
+
+
+def _run(mutants: Sequence[Generated], suite: Suite, pool: Pool) -> list[Mutant]:
+    named = _named(suite)
     todo = {it: _candidates(it, pool.options)[0] for it in mutants}
     tried: dict[Generated, list[CheckResult]] = {it: [] for it in mutants}
     killed: dict[Generated, Mutant] = {}
@@ -79,13 +106,20 @@ def _alive(mutant: Generated, tried: list[CheckResult], options: Options) -> Mut
     return Mutant(mutant.id, None, tuple(tried), survives=True, harmless=mutant.harmless)
 
 
-def killers(mutants: Sequence[Mutant]) -> dict[str, schema.Killer | None]:
-    """For the record: what killed each, and None for a survivor."""
-    found: dict[str, schema.Killer | None] = {it.id: None for it in mutants if it.survives}
+def _killer(result: CheckResult, named: set[str]) -> schema.Killer:
+    violation = next(it for it in result.outcome.violations if it.property in named)
+    # Without its places, which any edit would move.
+    finding = re.sub(r" at \S+:\d+.*", "", violation.message)
+    return schema.Killer(check=result.check.id, property=violation.property, finding=finding)
+
+
+def record(mutants: Sequence[Mutant], suite: Suite) -> None:
+    """Notes what killed each, and forgets that of a survivor."""
+    first: dict[str, schema.Killer | None] = {it.id: None for it in mutants if it.survives}
+    second = dict(first)
     for it in mutants:
-        if violation := it.violation():
-            # Without its places, which any edit would move.
-            finding = re.sub(r" at \S+:\d+.*", "", violation.message)
-            check = it.checks[0].check.id
-            found[it.id] = schema.Killer(check=check, property=violation.property, finding=finding)
-    return found
+        if it.property:
+            first[it.id] = _killer(it.checks[0], {it.property})
+            second |= {it.id: _killer(other, _named(suite)) for other in it.checks[1:]}
+    records.update(suite.folders, "killers", first)
+    records.update(suite.folders, "references", second)

@@ -28,6 +28,7 @@ def _check(result: CheckResult, property_name: str) -> dict[str, object]:
         "cached": outcome.cached,
         "explored": dict(outcome.explored),
         "detail": violation.message if violation else outcome.detail,
+        "accesses": violation.details if violation else (),
         "trace": asdict(trace) if trace else None,
         "schedule": str(violation.schedule) if violation and violation.schedule else None,
     }

@@ -5,11 +5,10 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from lockproof.core.model import Verdict
+from lockproof.core.model import RACE_FREE, Verdict
 from lockproof.core.results import CheckResult, ClaimResult, Outcome
 from lockproof.core.trace import Trace
 from lockproof.render import text, trace
-from lockproof.review.blame import Blame
 from lockproof.review.changes import Line
 from lockproof.review.findings import Comparison, Review
 from lockproof.review.outcome import Conclusion
@@ -37,12 +36,15 @@ def verdict_word(result: ClaimResult) -> str:
 def blamed(review: Review, result: ClaimResult) -> tuple[CheckResult, str]:
     """The refuting check to show, which is one that blames the patch if any does, and a remark."""
     faults = review.faults_of(result)
-    new = [it.check for it in faults if it.blame is not Blame.TREE]
+    new = [it.check for it in faults if it.is_new]
     remark = ""
     if review.trees.before and len(new) < len(faults):
         old = "Other checks refute it" if new else "It is refuted"
         remark = f"{old} without the patch too."
-    return text.clearest(result, new), remark
+    shown = text.clearest(result, new)
+    own = tuple(it.violation for it in faults if it.is_new and it.check == shown.check.id)
+    outcome = replace(shown.outcome, violations=own or shown.outcome.violations)
+    return replace(shown, outcome=outcome), remark
 
 
 def _table(review: Review) -> Iterator[Section]:
@@ -81,11 +83,9 @@ def _findings(review: Review, width: int, replay: bool) -> Iterator[Section]:
         violation = shown.outcome.violation_of(result.claim.property)
         assert violation is not None
         marked = with_marks(violation.trace, review.changed)
-        block = [*trace.table(marked, width, detailed=True), ""]
-        ending = text.ending(
-            violation if replay else replace(violation, schedule=None), review.trees.arguments
-        )
-        block += [line.strip() for line in ending]
+        violation = violation if replay else replace(violation, schedule=None)
+        table = trace.table(marked, width, detailed=True)
+        block = [it[2:] for it in text.with_ending(table, violation, review.trees.arguments)]
         functions = {step.function for step in marked.steps}
         changed = [line for line in review.changed if not line.replaced]
         near = [line for line in changed if line.function in functions] or changed
@@ -95,7 +95,7 @@ def _findings(review: Review, width: int, replay: bool) -> Iterator[Section]:
         if near:
             block += ["", f"The patch's lines here ({trace.MARK} in the trace):", *_listed(near)]
         prose = f"{result.claim.statement} {text.provenance(shown.check)} {remark}".rstrip()
-        if result.claim.property == "NoDataRace":
+        if result.claim.property == RACE_FREE:
             prose += " If the race is deliberate, declare its field with `--racy FIELD`."
         yield Section(f"{result.claim.id} is refuted", prose, block)
     if troubles := [line.removeprefix("  ") for line in text.troubles(review.after, ())]:

@@ -110,9 +110,18 @@ def provenance(check: Check) -> str:
 def counterexample(
     check: Check, violation: Violation, replay_arguments: Sequence[str]
 ) -> list[str]:
-    lines = paragraph(provenance(check))
-    lines += ["", *(f"  {line}" for line in trace.table(violation.trace, page_width() - 2)), ""]
-    return lines + ending(violation, replay_arguments)
+    table = trace.table(violation.trace, page_width() - 2)
+    return [*paragraph(provenance(check)), "", *with_ending(table, violation, replay_arguments)]
+
+
+def with_ending(
+    table: Sequence[str], violation: Violation, replay_arguments: Sequence[str]
+) -> list[str]:
+    """A race is told before its trace, which only shows how the two accesses came to meet."""
+    steps, lines = [f"  {line}" for line in table], ending(violation, replay_arguments)
+    told = 1 + len(violation.details) if violation.details else 0
+    before = [*lines[:told], ""] if told else []
+    return [*before, *steps, *[""] * bool(lines[told:]), *lines[told:]]
 
 
 def _own_command() -> list[str]:

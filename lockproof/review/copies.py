@@ -11,7 +11,6 @@ class Names:
     own: frozenset[str]  # what must be renamed for copies of the file to stand side by side
     exported: frozenset[str]  # those of them that a header declares
     imported: frozenset[str]  # what the file takes from the rest of the server
-    from_libc: frozenset[str]  # and from the C library
 
 
 def with_shared_types_marked(text: str, names: Names) -> str:

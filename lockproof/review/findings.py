@@ -29,6 +29,7 @@ class Review:
     faults: Sequence[Fault] = ()
     gaps: Sequence[Gap] = ()
     failures: Sequence[str] = ()  # checks that gave no verdict, with or without the patch
+    caveats: Sequence[str] = ()  # sentences that go with a pass
     checked: Sequence[Target] = ()
     unaffected: Sequence[Target] = ()
     unchecked_files: Sequence[str] = ()

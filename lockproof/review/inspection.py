@@ -128,7 +128,6 @@ def _names(symbols: dict[str, str], file: str, headers: dict[str, str], declared
             name for name in defined & _words([declared]) if symbols[name].isupper()
         ),
         imported=frozenset(imported & in_tree - in_system),
-        from_libc=frozenset(imported & in_system),
     )
 
 

@@ -47,7 +47,7 @@ def _shortfall(side: Side, demand: Demand, found: Reach, weak_ran: bool) -> Iter
         else:
             lack = Lack.ONE_WAY
     elif need.under is Under.WEAK_MEMORY:
-        lack, detail = Lack.ONLY_IN_ORDER, f"{detail} under GenMC"
+        lack, detail = Lack.ONLY_IN_ORDER, f"{detail} in a search"
         if not weak_ran:  # which is said once, of the whole review
             return
     elif need.under is Under.NO_ASSERTS:

@@ -160,18 +160,13 @@ class Needs:
             return any(it.type in _WRITES or (or_calls and it in calls) for it in inner)
 
         for call, name in calls.items():
-            in_libc = name in self._side.unseen_calls or re.match("__builtin_(mem|str)", name)
-            if in_libc and reached.under is Under.WEAK_MEMORY:
-                yield Shortfall(line, Lack.LIBC, name)
-            elif re.fullmatch(vocabulary().assertions, name):
+            if re.fullmatch(vocabulary().assertions, name):
                 if has_effect(call, or_calls=False):
                     yield Shortfall(line, Lack.IN_ASSERT)
                 elif has_effect(call, or_calls=True) and not self._only_asserts:
                     yield Demand(line, Need(reached.point, Under.NO_ASSERTS, site))
             elif has_effect(call, or_calls=True) and name in self._side.dropping_macros:
                 yield Shortfall(line, Lack.CONDITIONAL, f"{name} drops an argument in this build.")
-        if site.node.type in c_syntax.LOOPS and _waits_on_a_plain_field(site):
-            yield Shortfall(line, Lack.HOISTED)
 
     def _of_user(self, line: Line, file: str, site: Site, real_sizes: bool = False) -> Found:
         if self._side.reason_unreached(file, site.function, site.text) is None:
@@ -232,14 +227,3 @@ class Needs:
 def _is_static_assertion(layout: Layout, it: Declaration) -> bool:
     """The compiler has run it."""
     return _starts_with(vocabulary().static_assertions, layout.text[it.span.start : it.span.stop])
-
-
-def _waits_on_a_plain_field(loop: Site) -> bool:
-    """The checkers read the field on each lap, where an optimiser need not."""
-    nodes = list(c_syntax.walk(loop.node))
-    calls = [name for it in nodes if (name := marks.callee(it))]
-    if not all(re.fullmatch(vocabulary().bare_delays, name) for name in calls):
-        return False
-    waits = bool(calls) or not any(it.type in _WRITES for it in nodes)
-    words = set(c_source.words(c_syntax.text_of(loop.node)))
-    return waits and "->" in words and "volatile" not in words

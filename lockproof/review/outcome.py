@@ -66,9 +66,16 @@ def _faults(review: Review) -> Iterator[str]:
             yield f"{opening} {', '.join(sorted(names))}."
 
 
+def _known_races(review: Review) -> list[str]:
+    known = [it.violation for it in review.faults if it.blame is Blame.KNOWN]
+    known = [it for it in known if it.details] or known  # GenMC tells the same in other words
+    races = sorted({it.message.partition(" accesses to ")[2] for it in known})
+    return [f"The tree had these races before, and they are searched: {_few(races)}."] * bool(races)
+
+
 def _kind_and_words(review: Review, gate: bool) -> tuple[Kind, list[str]]:
     faults, left = list(_faults(review)), list(map(_left, review.gaps))
-    if any(it.blame is not Blame.TREE for it in review.faults):
+    if any(it.is_new for it in review.faults):
         return Kind.BROKEN, faults
     if review.failures and (gate or not faults):
         failed = f"The review failed, which is not a pass: no verdict from {_few(review.failures)}."
@@ -83,7 +90,9 @@ def _kind_and_words(review: Review, gate: bool) -> tuple[Kind, list[str]]:
     if review.trees.before and not review.changed:
         return Kind.PASS, ["The patch changes no code."]
     ran = ["Every changed line was run, under weak memory too."] * bool(review.changed)
-    return Kind.PASS, ["No violation was found, within the bounds of these checks.", *ran]
+    known = _known_races(review)
+    found = f"No {'new ' * bool(known)}violation was found, within the bounds of these checks."
+    return Kind.PASS, [found, *ran, *known, *review.caveats]
 
 
 def decide(review: Review, gate: bool = False) -> Conclusion:

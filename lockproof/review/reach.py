@@ -3,9 +3,10 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from lockproof.core.model import Check, Verdict
+from lockproof.core.model import Check
 from lockproof.core.results import Outcome
 from lockproof.review import marks
+from lockproof.review.blame import passed
 from lockproof.review.marks import Point
 from lockproof.review.needs import Need, Under
 from lockproof.review.side import Side
@@ -24,6 +25,11 @@ def _kinds(target: Target, check: Check) -> set[Under]:
         Under.NO_ASSERTS: program_of(check).variant == NO_ASSERTS,
     }
     return {kind for kind, counts in found.items() if counts}
+
+
+def _cost(check: Check) -> tuple[bool, int]:
+    """GenMC comes last, as its twins reach what it does."""
+    return check.tool == "genmc", check.seconds
 
 
 @dataclass
@@ -59,7 +65,7 @@ def measure(
         )
 
     def then(task: Task, outcome: Outcome) -> Iterator[Task]:
-        if must_pass and (outcome.others is not Verdict.HOLDS or outcome.violations):
+        if must_pass and not passed(outcome):
             reach.troubles.append(f"{task.name}: {outcome.others}: {outcome.detail}")
             return iter(())
         for number in outcome.reached:
@@ -77,7 +83,7 @@ def measure(
     wants_weak = any(need.under is Under.WEAK_MEMORY for need in needs)
     ordered = sorted(
         (check for check in checks if check.id in owner),
-        key=lambda it: (is_weak(it) != wants_weak, it.id not in likely, it.seconds),
+        key=lambda it: (is_weak(it) != wants_weak, it.id not in likely, _cost(it)),
     )
     pool.run(map(task, ordered if needs else []), then, useless)
     return reach

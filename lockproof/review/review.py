@@ -4,17 +4,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 
-from lockproof.core.model import Check, Claim, Suite, Verdict, checks_of, matches
+from lockproof.adapters import stepper
+from lockproof.core.model import RACE_FREE, Check, Claim, Suite, Verdict, checks_of, matches
 from lockproof.core.results import ClaimResult, Outcome, judge
 from lockproof.patching.request import Request
 from lockproof.review import blame, changes, gaps, inspection, lines_run, prepare
-from lockproof.review.blame import Blame, Fault
+from lockproof.review.blame import Fault
 from lockproof.review.changes import Line
 from lockproof.review.findings import Comparison, Review
 from lockproof.review.gaps import Gap, Lack, Shortfall
 from lockproof.review.lines_run import Evidence
 from lockproof.review.side import Side
-from lockproof.review.subject import is_weak
 from lockproof.run.pool import Pool, Task
 from lockproof.suite import records
 from lockproof.suite.targets import tree_facts
@@ -40,10 +40,6 @@ def _judge(claim: Claim, checks: Sequence[Check], outcomes: Mapping[str, Outcome
     return judge(replace(claim, checks=(*claim.checks, *others)), outcomes)
 
 
-def _passed(outcome: Outcome | None) -> bool:
-    return outcome is not None and outcome.others is Verdict.HOLDS and not outcome.violations
-
-
 def _undecided(outcome: Outcome) -> bool:
     return outcome.others in (Verdict.UNKNOWN, Verdict.ERROR) and not outcome.violations
 
@@ -66,7 +62,7 @@ class Reviewer:
         changed, cut_short = list(self._changed()), self._check(keep_going)
         faults = self._faults()
         # Which lines ran matters only to a patch that might pass.
-        measured = not cut_short and all(it.blame is Blame.TREE for it in faults)
+        measured = not cut_short and not any(it.is_new for it in faults)
         short = self._shortfalls(changed) if measured else []
         unchecked = [name for name in trees.touched if name not in compiled]
         left = [*self._file_gaps(unchecked), *gaps.of_lines(short)]
@@ -83,6 +79,7 @@ class Reviewer:
             faults=faults,
             gaps=left,
             failures=self._failures(strict),
+            caveats=list(self._caveats()) if self._checks else [],
             checked=list(self._prepared.after),
             unaffected=self._prepared.unaffected,
             unchecked_files=unchecked,
@@ -126,7 +123,7 @@ class Reviewer:
         rest = [check for check in chosen if check not in first]
         self._run(first)
         if self._trees.before:
-            stop = any(it.blame is not Blame.TREE for it in self._faults())
+            stop = any(it.is_new for it in self._faults())
         else:  # code that loops or crashes would only take each later check to its limit
             stop = any(it.violation.property == "NoCrash" for it in self._faults())
         if stop and rest and not keep_going:
@@ -150,8 +147,8 @@ class Reviewer:
     def _shortfalls(self, changed: Sequence[Line]) -> list[Shortfall]:
         """A line counts only in a check that passes the patched code."""
         after, before = self._outcomes[When.AFTER], self._outcomes[When.BEFORE]
-        passed = [check for check in self._checks if _passed(after.get(check.id))]
-        faulty = any(outcome.violations for outcome in before.values())
+        passed = [check for check in self._checks if blame.passed(after[check.id])]
+        faulty = any(v.property != RACE_FREE for it in before.values() for v in it.violations)
         new = Evidence(self._sides[When.AFTER], passed)
         old = Evidence(self._sides[When.BEFORE], passed, faulty)
         return lines_run.shortfalls(
@@ -176,19 +173,28 @@ class Reviewer:
             yield Gap(Lack.HIDDEN, hidden)
 
     def _check_gaps(self) -> Iterator[Gap]:
-        found = [(check, self._outcomes[When.AFTER][check.id]) for check in self._checks]
-        missing = [(check, it) for check, it in found if it.tool_missing]
-        if causes := {it.detail for check, it in missing if is_weak(check)}:
-            yield Gap(Lack.NO_GENMC, details=sorted(causes))
-        elif missing:
-            yield Gap(Lack.NO_TOOL, sorted({check.tool for check, _ in missing}))
+        """GenMC is a second opinion, so a review is whole without it."""
+        checks = (check for check in self._checks if check.tool != "genmc")
+        found = [(check, self._outcomes[When.AFTER][check.id]) for check in checks]
+        if missing := {check.tool for check, it in found if it.tool_missing}:
+            yield Gap(Lack.NO_TOOL, sorted(missing))
         if skipped := [check for check, it in found if it == OTHER_TOOL]:
-            weak = ["so weak memory too"] * any(map(is_weak, skipped))
-            yield Gap(Lack.NOT_SELECTED, [*sorted({check.tool for check in skipped}), *weak])
+            yield Gap(Lack.NOT_SELECTED, sorted({check.tool for check in skipped}))
         if undecided := [check.id for check, it in found if _undecided(it)]:
             yield Gap(Lack.NO_VERDICT, undecided)
-        if any(it == CUT_SHORT for _, it in found):
+        if CUT_SHORT in self._outcomes[When.AFTER].values():
             yield Gap(Lack.CUT_SHORT)
+
+    def _caveats(self) -> Iterator[str]:
+        found = self._outcomes[When.AFTER]
+        if any(stepper.COUNTED_SPINS in it.detail for it in found.values()):
+            yield f"The verdict is bounded: {stepper.COUNTED_SPINS}."
+        genmc = [found[check.id] for check in self._checks if check.tool == "genmc"]
+        if count := sum(it.others is not Verdict.HOLDS for it in genmc):
+            some = "GenMC did not run"
+            if any(it.others is not Verdict.NOT_RUN for it in genmc):
+                some = f"{count} of GenMC's checks gave no verdict"
+            yield f"{some}, so the stepper stands alone, and it leaves out load buffering."
 
     def _failures(self, strict: bool) -> list[str]:
         """A check that only the patched code defeats is a gap. These are the review's own."""

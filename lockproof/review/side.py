@@ -84,11 +84,6 @@ class Side:
         return {name for it in self.subjects.values() for name in _harness_macros(it)}
 
     @cached_property
-    def unseen_calls(self) -> set[str]:
-        subjects = self.subjects.values()
-        return {name for it in subjects for name in it.names.from_libc - _harness_macros(it)}
-
-    @cached_property
     def dropping_macros(self) -> set[str]:
         """Those that never evaluate one of their arguments, as in a build without debugging."""
         listings = (inspection.macros(it, {}, self._pool) for it in self.subjects.values())

@@ -1,6 +1,7 @@
 """Reads claims.toml and bugs.toml, and refuses any that could pass by mistake."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from lockproof.core.errors import InputError
@@ -12,15 +13,15 @@ from lockproof.core.model import (
     Files,
     Verdict,
     checks_of,
-    matches,
     require_matches,
 )
 from lockproof.suite import schema, variants
 from lockproof.suite.entries import require_unique
 from lockproof.suite.mirror_checks import mirror_checks
 from lockproof.suite.model_checks import model_checks
-from lockproof.suite.program_checks import program_checks
+from lockproof.suite.program_checks import OF_ANY_SEARCH, program_checks
 from lockproof.suite.proof_checks import proof_checks
+from lockproof.suite.twins import with_twins
 
 
 def protocols_in(files: Files, folders: Mapping[str, Path]) -> tuple[Files, tuple[Claim, ...]]:
@@ -49,7 +50,9 @@ def _claims(files: Files, path: Path, file: schema.ClaimsFile) -> tuple[Claim, .
             else:
                 checks += program_checks(files, protocol, file, family)
         require_unique("check", (check.id for check in checks))
+        checks = with_twins(checks, files, protocol, file)
         claims = tuple(_claim(protocol, file.source, entry, checks) for entry in file.claims)
+        claims = tuple(_without_stopped_searches(claim, claims) for claim in claims)
         used = {check.id for check in checks_of(claims)}
         for check in checks:
             if check.id not in used:
@@ -63,7 +66,7 @@ def _deciding(property_name: str, patterns: list[str], checks: Iterable[Check]) 
     """A check counts for a property only if it does look for a violation of it."""
     able = [check for check in checks if property_name in check.properties]
     require_matches(patterns, [check.id for check in able], f"check of {property_name}")
-    return [check for check in able if matches(check.id, patterns)]
+    return [check for check in able if check.is_named_by(patterns)]
 
 
 def _claim(protocol: str, source: str, entry: schema.ClaimEntry, checks: list[Check]) -> Claim:
@@ -82,6 +85,15 @@ def _claim(protocol: str, source: str, entry: schema.ClaimEntry, checks: list[Ch
         finding=" ".join(entry.finding.split()),
         headline=entry.headline,
     )
+
+
+def _without_stopped_searches(claim: Claim, claims: Iterable[Claim]) -> Claim:
+    """Every search looks for races, but one that is meant to stop at a fault cannot rule them out."""
+    stopped = {name for it in claims if it.property not in OF_ANY_SEARCH for name in it.refuted_by}
+    if claim.property not in OF_ANY_SEARCH or claim.refuted_by:
+        return claim
+    kept = tuple(it for it in claim.checks if it.tool != "stepper" or it.id not in stopped)
+    return replace(claim, checks=kept or claim.checks)
 
 
 def _passing(property_name: str, claims: Iterable[Claim]) -> list[Check]:

@@ -61,9 +61,7 @@ def _programs(family: schema.ProgramFamily) -> Iterator[tuple[str, schema.AnyFam
     preemptions = None if isinstance(family, schema.CbmcFamily) else family.preemptions
     ending = "" if preemptions is None else f"-p{preemptions}"
     for name in family.scenarios:
-        if isinstance(family, schema.StepperFamily):
-            yield f"{tool}-{name}{ending}", family.model_copy(update={"scenarios": [name]})
-            continue
         for memory in family.memory:
             one = family.model_copy(update={"scenarios": [name], "memory": [memory]})
-            yield f"{tool}-{memory}-{name}{ending}", one
+            is_usual = family.tool == "stepper" and memory == "rc11"
+            yield f"{tool}{f'-{memory}' * (not is_usual)}-{name}{ending}", one

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from lockproof.core.errors import InputError
 from lockproof.core.model import (
+    RACE_FREE,
     Check,
     Files,
     Program,
@@ -15,6 +16,8 @@ from lockproof.core.model import (
 )
 from lockproof.suite import schema
 from lockproof.system.paths import existing
+
+OF_ANY_SEARCH = frozenset({RACE_FREE, "WaitsReread"})  # by the stepper
 
 
 @functools.cache
@@ -55,9 +58,9 @@ def program_checks(
         for program in _programs(base, family):
             oracles = {*(entry.oracles or catalogue.oracles), *family.oracles, "Assert", "NoCrash"}
             if program.memory == "rc11":
-                oracles.add("NoDataRace")
+                oracles.add(RACE_FREE)
             if family.tool == "stepper" and not program.directed:
-                oracles |= {"NoDataRace", "WaitsReread"}
+                oracles |= OF_ANY_SEARCH
             yield Check(
                 id=_program_id(family.tool, program),
                 tool=family.tool,

@@ -256,6 +256,7 @@ class Record(Table):
     runs: dict[Text, Run] = {}  # by check
     states: dict[Text, int] = {}  # by check
     killers: dict[Text, Killer] = {}  # by mutant
+    references: dict[Text, Killer] = {}  # by mutant, GenMC's kill of what the stepper killed too
     covered_by: dict[Text, list[Text]] = {}  # checks, by a target's function
 
 

@@ -35,7 +35,6 @@ class Vocabulary(Table):
     assertions: str
     static_assertions: str
     delays: str
-    bare_delays: str
     update: str
     mutation: Mutation
     word: Word

@@ -18,7 +18,7 @@ COMPILE = (*DIALECT, "-O2")
 SECTIONS = ("-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections")
 
 # The hooks go in before any optimisation, so each access in the source has its own. The code is
-# optimised afterwards, which cannot move an access past a hook, and keeps dead values off the stack.
+# optimised afterwards. That cannot move an access past a hook, and keeps dead values off the stack.
 INSTRUMENT = (
     *("-O0", "-Xclang", "-disable-O0-optnone", "-fsanitize=thread", "-fno-builtin", "-fPIE"),
     *("-mllvm", "-tsan-instrument-read-before-write=1", "-mllvm", "-tsan-distinguish-volatile=1"),

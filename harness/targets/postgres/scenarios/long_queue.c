@@ -1,5 +1,5 @@
 /*
- * For GenMC, which cannot afford every order in which three waiters might arrive. So each goes to
+ * GenMC cannot afford every order in which three waiters might arrive. So each goes to
  * sleep before the next starts, and in each case just one of them runs beside the holder. The
  * others are slow to wake. Whoever gets the lock keeps it.
  */

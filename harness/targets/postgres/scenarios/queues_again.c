@@ -1,5 +1,5 @@
 /*
- * For GenMC. A sleeper that a stray post has roused can queue again while its waker is still busy
+ * A sleeper that a stray post has roused can queue again while its waker is still busy
  * with its links. It is woken by a release, or with BY_UPDATE by LWLockUpdateVar. Nobody wakes it a
  * second time, which spares most of the executions of handover.c.
  */

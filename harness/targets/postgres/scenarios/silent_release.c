@@ -1,5 +1,5 @@
 /*
- * For GenMC. Backend 1 has been woken and is slow to run, so the next release wakes nobody. Backend
+ * Backend 1 has been woken and is slow to run, so the next release wakes nobody. Backend
  * 0 makes that release with a new value in the variable, and takes the lock again for good. A
  * variable waiter that finds the lock held has to see the new value for itself.
  */
