@@ -120,6 +120,7 @@ def record(mutants: Sequence[Mutant], suite: Suite) -> None:
     for it in mutants:
         if it.property:
             first[it.id] = _killer(it.checks[0], {it.property})
-            second |= {it.id: _killer(other, _named(suite)) for other in it.checks[1:]}
+        if it.property and len(it.checks) > 1:
+            second[it.id] = _killer(it.checks[1], _named(suite))
     records.update(suite.folders, "killers", first)
     records.update(suite.folders, "references", second)

@@ -13,6 +13,7 @@ MOST_ROWS = 32
 # With more backends than this, each row names its backend instead.
 MOST_COLUMNS = 8
 CHANGES_WIDTH = 44
+LONGEST_WHOLE = 64
 MARK = "*"  # ends the place of a step that is on a patch's own line
 
 
@@ -108,8 +109,10 @@ def table(trace: Trace, width: int, detailed: bool = False) -> list[str]:
             lines.append(row.heading)
         start = lane if named else lane * backends.index(row.backend)
         rails = row.backend.ljust(lane) if named else "|".ljust(lane) * len(backends)
-        # No effect is split across lines.
-        joined = ", ".join(effect.replace(" ", "\0") for effect in row.effects)
+        # No effect is split across lines, unless it is a whole sentence.
+        joined = ", ".join(
+            it if len(it) > LONGEST_WHOLE else it.replace(" ", "\0") for it in row.effects
+        )
         effects = textwrap.wrap(
             joined, max(24, width - left), break_long_words=False, break_on_hyphens=False
         )

@@ -88,7 +88,7 @@ def _claim(protocol: str, source: str, entry: schema.ClaimEntry, checks: list[Ch
 
 
 def _without_stopped_searches(claim: Claim, claims: Iterable[Claim]) -> Claim:
-    """Every search looks for races, but one that is meant to stop at a fault cannot rule them out."""
+    """Every search looks for races. One that is meant to stop at a fault cannot rule them out."""
     stopped = {name for it in claims if it.property not in OF_ANY_SEARCH for name in it.refuted_by}
     if claim.property not in OF_ANY_SEARCH or claim.refuted_by:
         return claim

@@ -251,10 +251,13 @@ void accesses_copy(void *to, const void *from, size_t size, const site *to_at, c
     accesses_settle();
 }
 
+/* Only a search looks for races. Elsewhere the audit of the log is enough. */
 void stepper_hook_unseen(const site *at)
 {
     static char text[256];
 
+    if (!searching)
+        return;
     snprintf(text, sizeof text, "it cannot see what %s does to memory", at->name);
     stepper_fail("Unsupported", text, at);
 }

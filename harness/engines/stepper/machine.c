@@ -168,7 +168,6 @@ void engine_exit(void)
 static void backend_main(void)
 {
     machine_yield();
-    backends[running].started = searching;
     scenario_backend(running);
     engine_exit();
 }

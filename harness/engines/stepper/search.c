@@ -70,6 +70,7 @@ static uint32_t visit_after(int b, int choice, const arrival *from, int preempti
         report_end("steps");
     schedule[schedule_length++] = (move){(uint16_t)b, (uint16_t)choice};
     waits_last_lap[true] = NULL;
+    backends[b].started = true;
     states_step(b, choice);
     *choices |= machine_choices;
     used->reads |= machine_footprint.reads;
@@ -93,7 +94,7 @@ static uint32_t visit_after(int b, int choice, const arrival *from, int preempti
 /* Of two backends that do the same, the first may as well start first. */
 static bool is_held_back(int b)
 {
-    return b > 0 && !backends[b - 1].started && reducing && same_as_last[b];
+    return b > 0 && !backends[b - 1].started && machine_can_step(b - 1) && reducing && same_as_last[b];
 }
 
 /* Leaving a backend that sleeps, spins or has returned is no preemption. */
@@ -187,9 +188,15 @@ static uint32_t visit(arrival *by)
     return state->mark;
 }
 
+/* A backend's first step only brings it to its first visible operation, so its turn cannot matter.
+ */
 static void pass(void)
 {
     met_busy_wait = false;
+    for (int b = 0; b < BACKENDS; b++) {
+        schedule[schedule_length++] = (move){(uint16_t)b, 0};
+        states_step(b, 0);
+    }
     visit(&(arrival){.last = NOBODY, .preemptions = limit == NO_LIMIT ? 0 : limit});
 }
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from lockproof.adapters import c_program
 from lockproof.core.errors import ToolError
@@ -10,7 +11,8 @@ from lockproof.core.results import Violation
 from lockproof.core.trace import Change, Schedule, Step, Trace, backend_name, word_text
 from lockproof.system.process import Completed
 
-MOST_FRAMES = 6
+MOST_FRAMES = 8
+_CALLERS = ("subject_", "scenario_")  # where a stack leaves the code under test
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,8 @@ def _race(
     functions = sorted({c_program.function_label(it[3]) for it in accesses})
     details = []
     for backend, how, _, _, file, line, stack in accesses:
-        frames = ", called by ".join(map(c_program.function_label, stack.split()[:MOST_FRAMES]))
+        own = [*takewhile(lambda name: not name.startswith(_CALLERS), stack.split())]
+        frames = " < ".join(map(c_program.function_label, (own or stack.split())[:MOST_FRAMES]))
         who, where = backend_name(int(backend)), c_program.location(file, line)
         details.append(f"{who} {how} it at {where}" + f", in {frames}" * bool(frames))
     backend, how, _, function, file, line, _ = accesses[-1]
