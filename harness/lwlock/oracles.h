@@ -11,7 +11,7 @@
  *   ENDS_WAITING         somebody is meant to be left asleep; in some run backend 1 is woken
  *   WHEN_LEFT_WAITING    with that, a statement that judges who is left
  *   ANY_ENDING           a run in which all return is not judged, so as to get past another fault
- *   READERS_ALONE        nobody should ever wait; for GenMC, as the stepper forgets past waits
+ *   READERS_ALONE        nobody should ever wait
  */
 #include "subject.h"
 
@@ -97,6 +97,9 @@ static inline bool wait_for_var(int me)
 void scenario_setup(void)
 {
     subject_init();
+#ifdef READERS_ALONE
+    engine_count_takes();
+#endif
 #ifdef BEFORE_THE_LOCKS
     BEFORE_THE_LOCKS;
 #endif

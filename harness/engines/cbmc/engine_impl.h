@@ -1,5 +1,6 @@
 /* CBMC tries every schedule unasked. */
 #define engine_note(text) ((void)0)
 #define engine_landmark(text) ((void)0)
+#define engine_count_takes() ((void)0)
 #define engine_give_way() ((void)0)
 #define engine_give_way_after_write() ((void)0)

@@ -30,6 +30,10 @@ void engine_unbroken(int change);
 /* If it is defined: whether b does just what b - 1 does, so that b need never start first. */
 bool scenario_same_as_last(int b) __attribute__((weak));
 
+/* For the setup. A semaphore's `taken` is otherwise 0, so that states do not differ by their past.
+ */
+void engine_count_takes(void);
+
 /* Adds a figure to the check's result. */
 void engine_measure(const char *name, int value);
 

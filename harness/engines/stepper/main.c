@@ -8,6 +8,7 @@
  * A STEP is BACKEND or BACKEND:CHOICE. A SETTING is one of:
  *
  *   preemptions=N, seconds=N               limits
+ *   only=PROPERTY                          a search goes on past a violation of any other
  *   memory=sc                              no read is stale; races are still found
  *   reductions=off                         to test them against the plain search
  *   declared=FIELD, racy=NAME, own-step=FIELD            see SITE_DECLARED and its kin
@@ -79,6 +80,8 @@ static bool take_setting(const char *name, const char *value)
     } else if (!strcmp(name, "seconds")) {
         signal(SIGALRM, time_is_up);
         alarm((unsigned)atoi(value));
+    } else if (!strcmp(name, "only")) {
+        search_wants = value;
     } else if (!strcmp(name, "memory")) {
         memory_is_weak = strcmp(value, "sc");
     } else if (!strcmp(name, "reductions")) {

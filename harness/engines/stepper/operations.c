@@ -210,6 +210,13 @@ void stepper_spin(bool is_barrier, const site *at)
     backends[running].spun = true;
 }
 
+static bool counts_takes;
+
+void engine_count_takes(void)
+{
+    counts_takes = true;
+}
+
 /* A semaphore is a count that a post adds to as a release, and a wait takes from as an acquire. */
 static __attribute__((noinline)) void count(lp_semaphore *sem, bool posts, const site *at)
 {
@@ -219,12 +226,16 @@ static __attribute__((noinline)) void count(lp_semaphore *sem, bool posts, const
         .order = ORDER_MODEL(posts ? __ATOMIC_RELEASE : __ATOMIC_ACQUIRE, 0),
         .word = (char *)&sem->posted,
         .width = sizeof sem->posted,
-        .operand = 1,
+        .operand = posts || !counts_takes,
         .at = at,
     };
 
     waits_compiler_barrier();
     perform(&it, &left);
+    if (!it.operand) {
+        undo_note((char *)&sem->taken, sizeof sem->taken);
+        sem->taken++;
+    }
 }
 
 static bool is_empty(const lp_semaphore *sem)
@@ -245,7 +256,7 @@ void stepper_sem_wait(lp_semaphore *sem, const site *at)
     backends[running].sleeping_on = sem;
     machine_yield();
     backends[running].sleeping_on = NULL;
-    count(sem, false, at); /* not taken++, which would make states differ by their past */
+    count(sem, false, at);
     report_event(at, "takes a post", 0, 0, -1);
     machine_scrub();
     if (!CONCURRENT)
@@ -328,6 +339,8 @@ void stepper_assert_failed(const char *text, const site *at)
 void stepper_fail(const char *property, const char *text, const site *at)
 {
     accesses_settle();
+    if (search_wants && strcmp(property, search_wants) && strcmp(property, "Unsupported"))
+        search_abandon();
     report_violation(property, text, at);
     report_end("violation");
 }

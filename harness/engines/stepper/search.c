@@ -40,7 +40,42 @@ typedef struct arrival {
 static int limit;
 static bool met_busy_wait, same_as_last[BACKENDS];
 
+const char *search_wants;
+static jmp_buf *way_out; /* of the step or the ending under way */
+static bool abandoned_any;
+
 static uint32_t visit(arrival *by);
+
+void search_abandon(void)
+{
+    if (way_out)
+        _longjmp(*way_out, 1);
+}
+
+/* Runs a step of b, or with NOBODY the ending. Returns false if that was abandoned. */
+static bool attempt(int b, int choice)
+{
+    static jmp_buf here;
+
+    if (search_wants && _setjmp(here)) {
+        way_out = NULL;
+        alone = false;
+        abandoned_any = true;
+        return false;
+    }
+    way_out = search_wants ? &here : NULL;
+    if (b != NOBODY) {
+        states_step(b, choice);
+    } else {
+        if (!machine_all_finished()) {
+            run_to_the_end();
+            met_busy_wait |= machine_all_finished();
+        }
+        machine_conclude();
+    }
+    way_out = NULL;
+    return true;
+}
 
 static bool are_independent(footprint one, footprint other)
 {
@@ -71,7 +106,10 @@ static uint32_t visit_after(int b, int choice, const arrival *from, int preempti
     schedule[schedule_length++] = (move){(uint16_t)b, (uint16_t)choice};
     waits_last_lap[true] = NULL;
     backends[b].started = true;
-    states_step(b, choice);
+    if (!attempt(b, choice)) {
+        waits_cut = true;
+        machine_footprint.writes = UINT64_MAX;
+    }
     *choices |= machine_choices;
     used->reads |= machine_footprint.reads;
     used->writes |= machine_footprint.writes;
@@ -94,7 +132,8 @@ static uint32_t visit_after(int b, int choice, const arrival *from, int preempti
 /* Of two backends that do the same, the first may as well start first. */
 static bool is_held_back(int b)
 {
-    return b > 0 && !backends[b - 1].started && machine_can_step(b - 1) && reducing && same_as_last[b];
+    return b > 0 && !backends[b - 1].started && machine_can_step(b - 1) && reducing &&
+           same_as_last[b];
 }
 
 /* Leaving a backend that sleeps, spins or has returned is no preemption. */
@@ -141,11 +180,8 @@ static __attribute__((noinline)) void conclude(void)
 {
     snapshot *saved = states_save(EVERYONE);
 
-    if (!machine_all_finished()) {
-        run_to_the_end();
-        met_busy_wait |= machine_all_finished();
-    }
-    machine_conclude();
+    attempt(NOBODY, 0);
+    waits_are_bounded = true;
     states_restore(saved);
 }
 
@@ -193,6 +229,7 @@ static uint32_t visit(arrival *by)
 static void pass(void)
 {
     met_busy_wait = false;
+    way_out = NULL;
     for (int b = 0; b < BACKENDS; b++) {
         schedule[schedule_length++] = (move){(uint16_t)b, 0};
         states_step(b, 0);
@@ -223,5 +260,5 @@ void search(int preemptions)
         printf("bound\tbusy-wait\n");
     if (scenario_same_as_last && reducing)
         printf("bound\tsymmetry\n");
-    report_end("complete");
+    report_end(abandoned_any ? "others" : "complete");
 }

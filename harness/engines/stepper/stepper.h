@@ -338,6 +338,9 @@ void passes_check(void);
 /* search.c, tour.c and direct.c */
 _Noreturn void tour(const char *path, int nodes, bool retrace);
 _Noreturn void search(int preemptions);
+/* If one property is wanted, a violation of another only ends that execution. */
+extern const char *search_wants;
+void search_abandon(void);
 _Noreturn void replay(const move *moves, int count);
 void run_to_the_end(void);
 

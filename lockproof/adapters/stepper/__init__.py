@@ -9,7 +9,7 @@ from lockproof.adapters.job import CHECK_MEMORY, Job
 from lockproof.adapters.stepper.building import COMPILE, SECTIONS, build
 from lockproof.adapters.stepper.output import Report, parse
 from lockproof.core.errors import ToolError
-from lockproof.core.model import Program, Strength, Verdict
+from lockproof.core.model import RACE_FREE, Program, Strength, Verdict
 from lockproof.core.results import Outcome, Violation
 from lockproof.core.trace import Schedule
 
@@ -24,6 +24,7 @@ LIMITS = {
     "asserts": "too many different assertions fail",
     "races": "there are too many different data races",
     "memory": "out of memory",
+    "others": "it found only violations of other properties",
     "time": "out of time",
     "diverged": "the schedule does not fit this code",
     "widths": "memory that backends race on is accessed in pieces of different sizes",
@@ -89,6 +90,8 @@ def _search(job: Job, program: Program) -> Report:
     left = job.shell.started + job.shell.seconds - time.monotonic() - SPARE_SECONDS
     words = [f"seconds={min(int(left), 2**30)}"] * (left >= 1)
     words += [f"preemptions={program.preemptions}"] * (program.preemptions is not None)
+    # A race or a failed Assert ends no execution, and what follows one need not be searched.
+    words += [f"only={job.only}"] * (job.only not in (None, RACE_FREE, "Assert"))
     return _execute(job, program, "search", words)
 
 
