@@ -81,7 +81,8 @@ class Subject:
         seconds = QUICK_SECONDS if check.tier is Tier.QUICK else None
         files[LIBRARY] = library
         own_steps = (*self.racy_fields, *facts.own_steps)
-        sources = replace(sources, flags=flags, racy=raced, own_steps=own_steps)
+        declared = (*raced, *tree_facts().signalled)
+        sources = replace(sources, flags=flags, racy=declared, own_steps=own_steps)
         return Task(check.id, check, files, sources, seconds=seconds)
 
 

@@ -69,6 +69,7 @@ class TreeFile(Table):
     own_code: Text
     not_code: Globs
     replaced: Globs
+    signalled: list[Text]
     assertions: Assertions
     setup: Setup
     generated: Generated

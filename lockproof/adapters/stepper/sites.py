@@ -104,7 +104,7 @@ class _Module:
         elif not any(path) and kind == "load":
             return "*" + self.name_of(_value(_split(rest)[1]))
         elif not any(path) and kind == "call":
-            return f"*{_value(rest.partition('(')[0])[1:]}()"
+            return f"*{_value(rest)[1:]}()" if "@" in rest else "memory"
         return ".".join(filter(None, path)) or "memory"
 
     def is_private(self, value: str) -> bool:
