@@ -90,18 +90,22 @@ def claims() -> Iterator[str]:
 
 
 def barriers() -> Iterator[str]:
-    def result(mutant: generated.Generated) -> str:
-        if killer := mutant.killer:
-            finding = f": {killer.finding}" if killer.finding else ""
+    def kill(mutant: generated.Generated, tool: str) -> str:
+        own = (it for it in (mutant.killer, mutant.reference) if it and f"/{tool}-" in it.check)
+        if killer := next(own, None):
             check = killer.check.removeprefix(f"{_protocol(mutant.id)}/")
-            return f"**{killer.property}** in `{check}`{finding}"
-        return f"None found. {mutant.harmless}" if mutant.harmless else "Not yet tried"
+            return f"**{killer.property}** in `{check}`"
+        return "None found" if mutant.killer or mutant.harmless else "Not yet tried"
 
+    def row(mutant: generated.Generated) -> Sequence[str]:
+        words = mutant.killer.finding if mutant.killer else mutant.harmless or ""
+        tools = (kill(mutant, "stepper"), kill(mutant, "genmc"))
+        return _name(mutant.id), *tools, words[:1].upper() + words[1:]
+
+    heads = ("Mutant", "The stepper", "GenMC", "What goes wrong, or why nothing does")
     ordering = (it for it in MUTANTS if it.change.kind in operators.ORDERING)
     for protocol, own in groupby(ordering, lambda it: _protocol(it.id)):
-        yield from (f"## {protocol}", "")
-        rows = ((_name(it.id), result(it)) for it in own)
-        yield from (*_table(("Mutant", "Without it"), rows), "")
+        yield from (f"## {protocol}", "", *_table(heads, map(row, own)), "")
 
 
 def mutants() -> Iterator[str]:

@@ -46,6 +46,20 @@ def test_every_mutant_has_a_killer_or_a_reason_and_not_both():
     assert [it.id for it in killed if it.killer.check not in {c.id for c in it.checks}] == []
 
 
+@pytest.mark.parametrize("suite", [SUITE, load_review(ROOT)])
+def test_the_stepper_kills_whatever_genmc_kills_under_rc11(suite):
+    killers = {
+        f"{protocol}/{name}": it.check
+        for protocol, folder in suite.folders.items()
+        for name, it in records.read(folder).killers.items()
+    }
+    assert any("stepper-" in check for check in killers.values())
+    assert [name for name, check in killers.items() if "genmc-rc11" in check] == []
+    for bug in suite.bugs:
+        needed = {check.id for check in bug.checks if "genmc-rc11" in check.id}
+        assert not needed or any(check.tool == "stepper" for check in bug.checks), bug.id
+
+
 def test_every_model_that_passes_has_its_state_count_recorded():
     refuting = {name for claim in SUITE.claims for name in claim.refuted_by}
     models = {it.id for it in checks_of(SUITE.claims) if it.tool == "tlc"}

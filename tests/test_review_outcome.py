@@ -55,17 +55,20 @@ def test_every_report_agrees(toy, tmp_path, kind, gate):
     assert suite.get("errors") != "0" if status == 3 else status or suite.get("errors") == "0"
 
 
-@pytest.mark.parametrize(
-    ("options", "env", "needs"),
-    [((), NO_GENMC, "installing GenMC"), (("--tool", "stepper"), None, "without --tool")],
-)
-def test_without_weak_memory_nothing_passes_or_plainly_holds(toy, tmp_path, options, env, needs):
+@pytest.mark.parametrize(("options", "env"), [((), NO_GENMC), (("--tool", "stepper"), None)])
+def test_without_genmc_a_missing_barrier_is_found_and_a_harmless_patch_passes(
+    toy, tmp_path, options, env
+):
+    done, found = toy.review([toy.diff(NO_BARRIER)], *options, env=env)
+    assert (done.returncode, verdicts(found)["toy/no-data-race"]) == (1, "refuted")
+    told, _, trace = done.stdout.partition("no-data-race is refuted")[2].partition("what changed")
+    assert "accesses to toy_value in" in told and told.count("toy.c:") == 2 and trace
+
     reports = ("--junit", tmp_path / "junit.xml", "--html", tmp_path)
-    done, found = toy.review([toy.diff(NO_BARRIER)], *options, *reports, env=env)
-    assert (done.returncode, found["outcome"], found["unrun_lines"]) == (3, "incomplete", [])
-    assert "weak memory" in found["conclusion"] and needs in found["conclusion"]
-    assert verdicts(found) == {"toy/delivers": "partial", "toy/no-data-race": "not-run"}
-    assert found["before"] == verdicts(found)
+    done, found = toy.review([toy.diff(HARMLESS)], *options, *reports, env=env)
+    assert (done.returncode, found["outcome"], found["unrun_lines"]) == (0, "pass", [])
+    assert "GenMC did not run" in found["conclusion"]
+    assert verdicts(found) == {"toy/delivers": "partial", "toy/no-data-race": "partial"}
     assert re.search(r"toy/delivers +partial +partial", done.stdout)
     assert 'badge partial">partial' in (tmp_path / "index.html").read_text()
     assert (
@@ -73,12 +76,32 @@ def test_without_weak_memory_nothing_passes_or_plainly_holds(toy, tmp_path, opti
     )
 
 
+@needs_genmc
+def test_genmc_alone_makes_no_pass(toy):
+    done, found = toy.review([toy.diff(HARMLESS)], "--tool", "genmc")
+    assert done.returncode == 3 and "without --tool" in found["conclusion"]
+
+
 def test_a_missing_tool_fails_a_strict_gate(toy):
     assert toy.run([toy.diff(HARMLESS)], "--gate", "--strict", env=NO_GENMC).returncode == 3
 
 
-def test_a_tree_as_it_stands_is_incomplete_without_genmc(toy):
-    assert toy.review([], env=NO_GENMC)[1]["outcome"] == "incomplete"
+def test_a_tree_as_it_stands_passes_without_genmc_unless_it_has_a_race(toy):
+    assert toy.review([], env=NO_GENMC)[1]["outcome"] == "pass"
+    replace_once(toy.tree / TOY_C, *OLD_RACE)
+    assert toy.review([], env=NO_GENMC)[1]["outcome"] == "broken-before"
+
+
+@pytest.mark.parametrize("env", [NO_GENMC, pytest.param(None, marks=needs_genmc)])
+def test_a_race_that_the_tree_had_is_known_and_hides_nothing(toy, env):
+    replace_once(toy.tree / TOY_C, *OLD_RACE)
+    done, found = toy.review([toy.diff(HARMLESS)], env=env)
+    assert (done.returncode, {it["blame"] for it in found["faults"]}) == (0, {"known"})
+    assert "had these races before" in found["conclusion"] and "toy_value" in found["conclusion"]
+
+    done, found = toy.review([toy.diff(NO_BARRIER)], env=env)
+    new = {it["property"] for it in found["faults"] if it["blame"] == "patch"}
+    assert done.returncode == 1 and "Delivers" in new and "STALE" in done.stdout
 
 
 def test_an_old_fault_does_not_hide_a_new_one_under_the_same_claim(toy):

@@ -24,7 +24,7 @@ int ToyCollect(ToyBox *box)
     return box->toy_value / SCALE;
 }
 
-/* Only the stepper runs this. */
+/* Only a directed run, which is not under weak memory, runs this. */
 int ToyTwice(int n)
 {
     if (n < 0)
