@@ -1,17 +1,16 @@
 """Which changed lines count as run. Each patch has several edits, and each must get its answer."""
 
 import pytest
-from support import needs_genmc
+from support import NO_GENMC
 from toy_review import TOY_C, TOY_H, USER_C
 
 from lockproof.review.gaps import Lack
 
-pytestmark = needs_genmc
 FILL = "    pg_write_barrier();\n"
 
 
 def lacks(toy, *diffs):
-    done, found = toy.review(diffs)
+    done, found = toy.review(diffs, env=NO_GENMC)
     assert done.returncode == (3 if found["gaps"] else 0), done.stdout
     by_words = {lack.what: lack for lack in Lack}
     return {by_words[it["what"]]: " ".join(it["where"]) for it in found["gaps"]}
@@ -86,8 +85,8 @@ def test_code_that_did_not_run_is_named(toy):
         ((FILL, f"{FILL}#pragma pack(1)\n"), Lack.NOT_READ),
         ((FILL, f"Assert(++value);\n{FILL}"), Lack.IN_ASSERT),
         ((FILL, f'{FILL}__asm__ volatile("nop");\n'), Lack.ASSEMBLY),
-        (("value * SCALE", "value * SCALE + memcmp(box, box, 1)"), Lack.LIBC),
-        ((FILL, f"while (box->toy_value == 99) pg_spin_delay();\n{FILL}"), Lack.HOISTED),
+        (("value * SCALE", "value * SCALE + atoi((char *) box)"), Lack.NO_VERDICT),
+        ((FILL, f"while (box->toy_value == 99) pg_spin_delay();\n{FILL}"), Lack.ONE_WAY),
     ],
 )
 def test_a_line_that_was_reached_can_still_fall_short(toy, edit, lack):

@@ -14,6 +14,10 @@ WRONG_VALUE = ("value * SCALE", "value * SCALE + SCALE")
 WRONG_DOUBLE = ("n + n", "n + n + 1")
 NO_BARRIER = ("    pg_write_barrier();\n", "")
 SPARE = ("n + ONLY_SPARE", "ONLY_SPARE + n")
+OLD_RACE = (
+    "    if (box == NULL",
+    "    if (box->toy_value == 99)\n        return 0;\n    if (box == NULL",
+)
 TOO_SHORT = ("--timeout", "0.001", "--no-cache")
 
 # The tree's own fault, the patch, options, the outcome, and its exit code without and with --gate.
@@ -30,7 +34,6 @@ def verdicts(found):
     return {claim["id"]: claim["verdict"] for claim in found["claims"]}
 
 
-@needs_genmc
 @pytest.mark.parametrize("gate", [False, True])
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_report_agrees(toy, tmp_path, kind, gate):
@@ -121,7 +124,6 @@ def test_an_old_failed_assert_is_known_on_another_line_and_hides_no_new_one(toy)
         assert toy.review([toy.diff(*edits)], env=NO_GENMC)[1]["outcome"] == kind
 
 
-@needs_genmc
 def test_a_fix_passes(toy):
     replace_once(toy.tree / TOY_C, *WRONG_VALUE)
     assert toy.review([toy.diff(WRONG_VALUE[::-1])])[1]["outcome"] == "pass"
