@@ -4,7 +4,6 @@
 #include <string.h>
 
 #define FENCES(order) ((order) & 15)
-#define MODEL(order) ((order) >> 4 & 7)
 #define MOST_FAILED_ASSERTS 64
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "words are copied by their low end");
@@ -150,12 +149,6 @@ uint64_t stepper_atomic(stepper_op op, const volatile void *word, unsigned width
     if (CONCURRENT) {
         operation_await(&it);
         old = operation_apply(&it);
-        if (MODEL(it.order) == __ATOMIC_SEQ_CST && op != STEPPER_load &&
-            heap_is_shared(it.word, it.width)) {
-            machine_scrub();
-            await(0, false);
-            views_publish(views_location(it.word, it.width));
-        }
     } else {
         /* A load or a store that orders anything counts as one with a fence beside it. */
         if (op == STEPPER_store && it.order)

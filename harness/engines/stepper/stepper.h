@@ -187,8 +187,6 @@ void views_fence(int order);
 /* The half of a full barrier that no other backend can see. */
 void views_prepare_fence(void);
 uint64_t views_apply(const operation *it, uint64_t *left);
-/* The second half of a seq_cst store, and a step of its own. */
-void views_publish(int location);
 /* Drops what can no longer matter, after b's step. */
 void views_tidy(int b);
 uint64_t *views_memory(size_t *words);

@@ -10,16 +10,17 @@
  *
  * All is kept in one array of rows: the bits in use, the full barriers' view, four views for each
  * backend, and then the stores, by location and age. Each store has the view that it carries.
+ *
+ * Full barriers take effect in the order in which they run, through their one view, for as long as
+ * no other order could matter. After that order.c decides, as it does for seq_cst accesses.
  */
-#include "stepper.h"
+#include "views.h"
 
 #include <string.h>
 
 #define MOST_AGE 8
-#define MOST_LOCATIONS 256
-#define MOST_LOCATION_WORDS (MOST_LOCATIONS / 8)
 #define MOST_VIEW_WORDS (MOST_LOCATION_WORDS + MOST_FACT_WORDS)
-#define SEARCHED (BACKENDS < MOST_SEARCHED ? BACKENDS : MOST_SEARCHED)
+#define MOST_ROW_WORDS (MOST_VIEW_WORDS + SETS * MOST_LOCATION_WORDS)
 
 /* Who made a store. Only a trace needs this. */
 typedef struct origin {
@@ -27,18 +28,6 @@ typedef struct origin {
     int backend;
     uint64_t serial;
 } origin;
-
-typedef struct row {
-    uint64_t value;
-    uint32_t is_update; /* so nothing can come between it and the store before it */
-    uint32_t is_seq_cst;
-    const origin *origin;
-    uint64_t view[];
-} row;
-
-/* What a backend knows: for its stores; for its loads; after an acquire; as of its last release. */
-enum { CURRENT, LOADING, ACQUIRED, RELEASED, VIEWS };
-enum { IN_USE, FENCED, FIRST_BACKEND, FIRST_STORE = FIRST_BACKEND + VIEWS * SEARCHED };
 
 static struct location {
     const char *word;
@@ -50,9 +39,12 @@ static struct location {
 bool memory_is_weak = true, reducing = true, views_forgot;
 
 static int location_count, fact_count;
-static int location_words, words; /* of a view: the locations' part, and the whole */
-static size_t row_words;
-static uint64_t *rows;
+static int set_count,
+    carried_words; /* order.c's sets in a row; a view with those that it carries */
+
+uint64_t *view_rows;
+size_t row_words;
+int location_words, view_words;
 
 /* By backend: the locations whose old stores it has a use for, and the facts that it is tested on.
  */
@@ -62,20 +54,6 @@ static uint64_t own_reads[SEARCHED][MOST_FACT_WORDS];
 
 /* For a trace: by reader and writer, the serial of the last store that was read. */
 static uint64_t heard[SEARCHED][SEARCHED], serial;
-
-static inline row *row_at(int number)
-{
-    return (row *)(rows + (size_t)number * row_words);
-}
-
-static inline uint64_t *view_of(int b, int kind)
-{
-    return row_at(FIRST_BACKEND + VIEWS * b + kind)->view;
-}
-
-#define IN_USE_VIEW (row_at(IN_USE)->view)
-#define FENCED_VIEW (row_at(FENCED)->view)
-#define BYTE(view, location) (((uint8_t *)(view))[location])
 
 /* How many ones, in a byte whose ones are its lowest bits. */
 static inline int ones(unsigned byte)
@@ -102,35 +80,32 @@ static int first_row(int location)
     return number;
 }
 
-static inline void join(uint64_t *view, const uint64_t *other, int count)
-{
-    for (int i = 0; i < count; i++)
-        view[i] |= other[i];
-}
-
-static inline void learn_of(uint64_t *view, int location, int age)
-{
-    BYTE(view, location) |= BYTE(IN_USE_VIEW, location) & 0xff << age;
-}
-
 void views_restart(void)
 {
     static size_t most_rows = FIRST_STORE + MOST_LOCATIONS * (MOST_AGE + 1) + 1;
 
-    if (!rows)
-        rows = checked_alloc(most_rows * (sizeof(row) + MOST_VIEW_WORDS * sizeof *rows));
+    if (!view_rows)
+        view_rows = checked_alloc(most_rows * (sizeof(row) + MOST_ROW_WORDS * sizeof *view_rows));
     location_words = (location_count + 7) / 8;
-    words = location_words + fact_count / 64 + 1;
-    row_words = sizeof(row) / sizeof *rows + (size_t)words;
-    memset(rows, 0, (size_t)(FIRST_STORE + location_count) * row_words * sizeof *rows);
+    view_words = location_words + fact_count / 64 + 1;
+    order_restart();
+    set_count = order_is_kept ? SETS : 0;
+    carried_words = view_words + (order_is_kept ? CARRIED_SETS * location_words : 0);
+    row_words = sizeof(row) / sizeof *view_rows + (size_t)(view_words + set_count * location_words);
+    memset(view_rows, 0, (size_t)(FIRST_STORE + location_count) * row_words * sizeof *view_rows);
     memset(heard, 0, sizeof heard);
     views_forgot = false;
 }
 
+int views_row_count(void)
+{
+    return first_row(location_count);
+}
+
 uint64_t *views_memory(size_t *count)
 {
-    *count = rows ? (size_t)first_row(location_count) * row_words : 0;
-    return rows;
+    *count = view_rows ? (size_t)first_row(location_count) * row_words : 0;
+    return view_rows;
 }
 
 static bool overlaps(int location, const char *address, size_t size)
@@ -168,9 +143,12 @@ static void shorten(int location, int age)
     int dropped = oldest - age, kept = first + age + 1;
 
     memmove(row_at(kept), row_at(kept + dropped),
-            (size_t)(end - kept - dropped) * row_words * sizeof *rows);
-    for (int number = 0; number < end - dropped; number++)
+            (size_t)(end - kept - dropped) * row_words * sizeof *view_rows);
+    for (int number = 0; number < end - dropped; number++) {
         BYTE(row_at(number)->view, location) &= (1 << age) - 1;
+        for (int set = 0; set < set_count; set++)
+            BYTE(set_in(row_at(number), set), location) &= (1 << age) - 1;
+    }
 }
 
 void views_overwrite(const char *address, size_t size)
@@ -178,10 +156,18 @@ void views_overwrite(const char *address, size_t size)
     for (int location = 0; location < location_count; location++) {
         if (overlaps(location, address, size)) {
             shorten(location, 0);
-            memset(row_at(first_row(location)), 0, row_words * sizeof *rows);
+            memset(row_at(first_row(location)), 0, row_words * sizeof *view_rows);
             machine_footprint.writes |= FOOTPRINT_OF(location);
         }
     }
+}
+
+/* Whoever knows of a younger store knows of the new one. */
+static inline void insert_bit(uint8_t *byte, int age)
+{
+    unsigned younger = (1u << age) - 1, knows_younger = *byte & younger ? 1u << age : 0;
+
+    *byte = (uint8_t)((*byte & younger) | (*byte & ~younger) << 1 | knows_younger);
 }
 
 /* Makes room for a store directly after the one that now has this age. */
@@ -194,20 +180,19 @@ static row *insert(int location, int age)
     }
 
     int first = first_row(location), end = first_row(location_count);
-    unsigned younger = (1u << age) - 1, in_use = BYTE(IN_USE_VIEW, location);
+    unsigned in_use = BYTE(IN_USE_VIEW, location);
 
     if (age == 0)
         row_at(first)->value = word_at(locations[location].word, locations[location].width);
     memmove(row_at(first + age + 1), row_at(first + age),
-            (size_t)(end - first - age) * row_words * sizeof *rows);
+            (size_t)(end - first - age) * row_words * sizeof *view_rows);
     for (int number = FENCED; number <= end; number++) {
-        uint8_t *byte = &BYTE(row_at(number)->view, location);
-        unsigned knows_younger = *byte & younger ? 1u << age : 0;
-
-        *byte = (uint8_t)((*byte & younger) | (*byte & ~younger) << 1 | knows_younger);
+        insert_bit(&BYTE(row_at(number)->view, location), age);
+        for (int set = 0; set < set_count; set++)
+            insert_bit(&BYTE(set_in(row_at(number), set), location), age);
     }
     BYTE(IN_USE_VIEW, location) = (uint8_t)(in_use << 1 | 1);
-    return memset(row_at(first + age), 0, row_words * sizeof *rows);
+    return memset(row_at(first + age), 0, row_words * sizeof *view_rows);
 }
 
 static void catch_up(int b)
@@ -216,38 +201,46 @@ static void catch_up(int b)
         join(view_of(b, kind), FENCED_VIEW, location_words);
 }
 
-void views_prepare_fence(void)
+/* The barriers' view has no facts: that two barriers came in some order makes nothing safe. */
+static void take_turn(void)
 {
-    views_fence(ORDER_ACQUIRE_RELEASE);
+    if (!order_is_kept || tracing)
+        join(FENCED_VIEW, view_of(running, CURRENT), location_words);
+    if (!order_is_kept) {
+        catch_up(running);
+        machine_footprint.writes |= FOOTPRINT_OF_FENCES;
+    }
 }
 
-/* The barriers' view has no facts: that two barriers came in some order makes nothing safe. */
-void views_fence(int order)
+static void fence(int order, bool takes_turn)
 {
     uint64_t *current = view_of(running, CURRENT), *released = view_of(running, RELEASED);
 
     if (order & ORDER_ACQUIRE)
-        join(view_of(running, LOADING), view_of(running, ACQUIRED), words);
+        join(view_of(running, LOADING), view_of(running, ACQUIRED), carried_words);
     if (order & ORDER_ACQUIRE && order != STEPPER_LOADS_ONLY)
-        join(current, view_of(running, ACQUIRED), words);
-    if (order == ORDER_FULL) {
-        join(FENCED_VIEW, current, location_words);
-        catch_up(running);
-        machine_footprint.writes |= FOOTPRINT_OF_FENCES;
-    }
+        join(current, view_of(running, ACQUIRED), carried_words);
+    order_fence(order);
+    if (takes_turn)
+        take_turn();
     if (order == STEPPER_STORES_ONLY) {
         join(released, current, location_words);
-        for (int i = location_words; i < words; i++)
+        for (int i = location_words; i < view_words; i++)
             released[i] |= current[i] & ~own_reads[running][i - location_words];
+        join(released + view_words, current + view_words, carried_words - view_words);
     } else if (order & ORDER_RELEASE) {
-        join(released, current, words);
+        join(released, current, carried_words);
     }
 }
 
-void views_publish(int location)
+void views_prepare_fence(void)
 {
-    BYTE(FENCED_VIEW, location) |= BYTE(view_of(running, CURRENT), location);
-    machine_footprint.writes |= FOOTPRINT_OF_FENCES;
+    fence(ORDER_FULL, false);
+}
+
+void views_fence(int order)
+{
+    fence(order, order == ORDER_FULL);
 }
 
 static void observe(int location, int age)
@@ -281,14 +274,17 @@ static void want_stores(const operation *it, int location)
 static int choose_age(const operation *it, int location, int first)
 {
     int oldest = age_in(view_of(running, it->op == STEPPER_store ? CURRENT : LOADING), location);
+    const uint64_t *ordered = order_approach(it, location);
 
     if (backends[running].waits.spins_long)
         return 0;
     for (int age = 1; age <= oldest; age++) {
-        bool only_reads = it->op == STEPPER_load ||
-                          (it->op == STEPPER_cas && value_of(location, first, age) != it->expected);
+        bool fails = it->op == STEPPER_cas && value_of(location, first, age) != it->expected;
+        int model = it->order >> (fails ? 8 : 4) & 7;
 
-        if (only_reads || !row_at(first + age - 1)->is_update)
+        if (model == __ATOMIC_SEQ_CST && ordered && age > age_in(ordered, location))
+            continue;
+        if (it->op == STEPPER_load || fails || !row_at(first + age - 1)->is_update)
             machine_choices |= 1u << age;
     }
     if (!(machine_choices >> machine_chosen & 1))
@@ -316,18 +312,12 @@ static void explain_miss(int location, int first, int age, bool reads)
                   missed->at->line, cure);
 }
 
-static bool acquires(int model)
-{
-    return model != __ATOMIC_RELAXED && model != __ATOMIC_RELEASE;
-}
-
 static void read_from(const row *store, int location, int age, int model)
 {
+    order_note_read(running, location, age);
     for (int kind = acquires(model) ? CURRENT : ACQUIRED; kind < RELEASED; kind++)
-        join(view_of(running, kind), store->view, words);
+        join(view_of(running, kind), store->view, carried_words);
     observe(location, age);
-    if (model == __ATOMIC_SEQ_CST && store->is_seq_cst)
-        views_publish(location);
     if (store->origin && heard[running][store->origin->backend] < store->origin->serial)
         heard[running][store->origin->backend] = store->origin->serial;
 }
@@ -337,7 +327,7 @@ static bool adds_to(const row *store, const uint64_t *carried, int location)
 {
     uint64_t own_byte = UINT64_C(0xff) << location % 8 * 8;
 
-    for (int i = 0; i < words; i++)
+    for (int i = 0; i < carried_words; i++)
         if (carried[i] & ~store->view[i] & ~(i == location / 8 ? own_byte : 0))
             return true;
     return false;
@@ -355,10 +345,12 @@ static void write_after(const operation *it, int location, int age, uint64_t val
     store->is_update = it->op != STEPPER_store;
     store->is_seq_cst = model == __ATOMIC_SEQ_CST;
     observe(location, age);
-    join(store->view, view_of(running, model >= __ATOMIC_RELEASE ? CURRENT : RELEASED), words);
+    join(store->view, view_of(running, model >= __ATOMIC_RELEASE ? CURRENT : RELEASED),
+         carried_words);
     if (store->is_update)
-        join(store->view, (uint64_t *)store->view + row_words, words);
+        join(store->view, (uint64_t *)store->view + row_words, carried_words);
     learn_of(store->view, location, age);
+    order_access(store, location, age, true, model);
     if (age) {
         store->value = value;
     } else {
@@ -380,21 +372,19 @@ uint64_t views_apply(const operation *it, uint64_t *left)
     int model = it->order >> 4 & 7, failure = it->order >> 8 & 7;
 
     want_stores(it, location);
-    if (model == __ATOMIC_SEQ_CST) {
-        observe(location, age_in(FENCED_VIEW, location));
-        machine_footprint.writes |= FOOTPRINT_OF_FENCES;
-    }
 
     int age = choose_age(it, location, first);
     uint64_t old = value_of(location, first, age);
     bool fails = it->op == STEPPER_cas && old != it->expected;
     bool writes = it->op != STEPPER_load && !fails;
-    const row *before = row_at(first + age);
+    row *before = row_at(first + age);
 
+    model = fails ? failure : model;
     if (age && tracing)
         explain_miss(location, first, age, it->op != STEPPER_store);
     if (it->op != STEPPER_store)
-        read_from(before, location, age, fails ? failure : model);
+        read_from(before, location, age, model);
+    order_check(it, location, writes, model);
     races_note(it->word, it->width, writes, it->plain && !(it->at->flags & SITE_DECLARED), it->at);
     *left = operation_result(it, old);
     machine_footprint.reads |= FOOTPRINT_OF(location);
@@ -402,6 +392,8 @@ uint64_t views_apply(const operation *it, uint64_t *left)
                    adds_to(before, view_of(running, model >= __ATOMIC_RELEASE ? CURRENT : RELEASED),
                            location)))
         write_after(it, location, age, *left, model);
+    else
+        order_access(before, location, age, false, model);
     return old;
 }
 
@@ -418,7 +410,7 @@ int views_new_fact(int b, bool is_read)
 
 bool views_hold_every_fact(void)
 {
-    return fact_count <= 64 * (words - location_words);
+    return fact_count <= 64 * (view_words - location_words);
 }
 
 void views_care_for(int b, int fact)
@@ -441,7 +433,7 @@ void views_assert(int fact)
 
 void views_retract(const uint64_t *facts)
 {
-    for (int word = location_words; word < words; word++) {
+    for (int word = location_words; word < view_words; word++) {
         uint64_t bits = IN_USE_VIEW[word] & facts[word - location_words];
 
         for (int number = bits ? first_row(location_count) : 0; number--;)
@@ -453,7 +445,7 @@ int views_unknown(const uint64_t *facts, bool for_a_write, int after)
 {
     const uint64_t *known = view_of(running, for_a_write ? CURRENT : LOADING);
 
-    for (int word = location_words; word < words; word++) {
+    for (int word = location_words; word < view_words; word++) {
         uint64_t bits = facts[word - location_words] & IN_USE_VIEW[word] & ~known[word];
 
         for (; bits; bits &= bits - 1) {
@@ -469,7 +461,7 @@ int views_unknown(const uint64_t *facts, bool for_a_write, int after)
 /* Whoever posts it will know at least what every backend that can run knows now. */
 static void foresee_post(int sleeper)
 {
-    for (int i = 0; i < words; i++) {
+    for (int i = 0; i < view_words; i++) {
         uint64_t common = IN_USE_VIEW[i];
 
         for (int b = 0; b < BACKENDS; b++)
@@ -488,24 +480,26 @@ static void foresee(int b, bool went_last)
 {
     int loads = backends[b].loads_next - 1;
 
-    if (backends[b].fences_next)
+    if (backends[b].fences_next && !order_is_kept) {
         catch_up(b);
-    else if (!machine_can_step(b))
+    } else if (!machine_can_step(b)) {
         foresee_post(b);
-    else if (loads >= 0 && !went_last && !locations[loads].is_reordered)
+    } else if (loads >= 0 && !went_last && !locations[loads].is_reordered) {
+        order_note_read(b, loads, 0);
         for (int kind = CURRENT; kind < RELEASED; kind++)
             learn_of(view_of(b, kind), loads, 0);
+    }
 }
 
 void views_tidy(int last)
 {
     uint64_t missed[MOST_VIEW_WORDS];
 
-    memset(missed, 0, (size_t)words * sizeof *missed);
+    memset(missed, 0, (size_t)view_words * sizeof *missed);
     if (backends[last].loads_next)
         machine_footprint.reads |= FOOTPRINT_OF(backends[last].loads_next - 1);
     if (backends[last].finished)
-        memset(row_at(FIRST_BACKEND + VIEWS * last), 0, VIEWS * row_words * sizeof *rows);
+        memset(row_at(FIRST_BACKEND + VIEWS * last), 0, VIEWS * row_words * sizeof *view_rows);
     for (int b = 0; b < SEARCHED; b++) {
         if (backends[b].finished)
             continue;
@@ -515,13 +509,13 @@ void views_tidy(int last)
         const uint64_t *known = view_of(b, CURRENT);
         for (int i = 0; memory_is_weak && i < location_words; i++)
             missed[i] |= ~known[i] & (replaying ? UINT64_MAX : wanted_stores[b][i]);
-        for (int i = location_words; i < words; i++)
+        for (int i = location_words; i < view_words; i++)
             missed[i] |= ~known[i] & wanted_facts[b][i - location_words];
     }
     for (int location = 0; location < location_count; location++)
         if (BYTE(IN_USE_VIEW, location) & ~BYTE(missed, location))
             shorten(location, ones(BYTE(IN_USE_VIEW, location) & BYTE(missed, location)));
-    for (int i = location_words; i < words; i++)
+    for (int i = location_words; i < view_words; i++)
         missed[i] = ~missed[i];
     views_retract(missed + location_words);
 
