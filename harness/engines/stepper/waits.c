@@ -124,6 +124,8 @@ bool waits_reuse(const site *at, const void *address, uint64_t *value)
         own->hoisted = at;
         report_remark("hoisted");
         report_event(at, "read", kept->value, kept->value, -1);
+        if (tracing)
+            report_landmark();
     }
     *value = kept->value;
     return true;

@@ -186,6 +186,8 @@ def with_sites(code: str, words: Collection[str]) -> str:
     for name in sorted(foreign):
         if re.search(rf"@{re.escape(name)}(?![\w.(])", code):
             raise ToolError(f"the stepper cannot see into {name}, whose address the code takes")
+    if re.search(r"(?m)^module asm\b", code):
+        raise ToolError("the stepper cannot see into assembly that is outside any function")
     lines: list[str] = []
     previous = ""
     for line in code.splitlines():
