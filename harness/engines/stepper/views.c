@@ -175,7 +175,6 @@ static row *insert(int location, int age)
 {
     if (oldest_age(location) == MOST_AGE) {
         shorten(location, MOST_AGE - 1);
-        views_forgot = true;
         age -= age == MOST_AGE;
     }
 
@@ -278,6 +277,9 @@ static int choose_age(const operation *it, int location, int first)
 
     if (backends[running].waits.spins_long)
         return 0;
+    /* Whoever could have used a store that insert dropped is left with the oldest that is kept. */
+    views_forgot |= oldest == MOST_AGE && (it->op == STEPPER_load || it->op == STEPPER_cas ||
+                                           locations[location].has_stores);
     for (int age = 1; age <= oldest; age++) {
         bool fails = it->op == STEPPER_cas && value_of(location, first, age) != it->expected;
         int model = it->order >> (fails ? 8 : 4) & 7;
