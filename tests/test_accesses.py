@@ -94,9 +94,8 @@ def test_the_audit_finds_a_write_that_the_log_missed(built, case):
 def test_a_race_names_the_field_and_both_functions_with_their_lines_and_stacks(built):
     [race] = built.outcome("in-functions").violations
     write, read = (line_of("accesses.c", it) for it in ("the write", "the read"))
-    callers = "called by seen, called by scenario_backend"
     assert race.message == "nothing orders the accesses to n in balance and debit"
     assert sorted(race.details) == [
-        f"b0 writes it at {write}, in debit, called by pay, {callers}",
-        f"b1 reads it at {read}, in balance, called by audit, {callers}",
+        f"b0 writes it at {write}, in debit < pay < seen",
+        f"b1 reads it at {read}, in balance < audit < seen",
     ]

@@ -106,9 +106,9 @@ def test_a_scenario_says_what_a_race_violates(copy):
 
 
 @needs_genmc
-def test_a_missing_barrier_needs_weak_memory_and_shows_a_stale_read(copy):
+def test_a_missing_barrier_is_found_by_both_tools_and_shows_a_stale_read(copy):
     copy.edit(WORD, ": seen, ORDER_FULL)", ": seen, ORDER_RELEASE)")
-    assert copy.outcome(STEPPER).others is Verdict.HOLDS
+    assert copy.outcome(STEPPER).verdict_on("MutualExclusion") is Verdict.REFUTED
     steps = copy.outcome("lwlock/genmc-imm-x-x").violation_of("MutualExclusion").trace.steps
     assert any("stale guarded_" in step.remark for step in steps)
 
@@ -165,22 +165,25 @@ def test_the_stepper_switches_after_an_atomic_operation_too(copy):
 def test_the_stepper_finds_a_hang_in_a_loop_with_no_spin_delay(copy):
     copy.edit(WAITERS, "port_spin();", ";")
     assert copy.outcome(STEPPER).others is Verdict.HOLDS
-    assert copy.outcome(STEPPER, preemptions=3).others is Verdict.UNKNOWN
+    assert copy.outcome(STEPPER, preemptions=3).strength is Strength.BOUNDED
     copy.edit(WAITERS, "port_fetch_and(&lock->state, ~LIST_LOCKED, ORDER_FULL);", "")
-    assert copy.outcome(STEPPER).verdict_on("NoLostWakeup") is Verdict.REFUTED
+    for limit in (None, 3):
+        assert copy.outcome(STEPPER, preemptions=limit).violation_of("NoLostWakeup")
 
 
 def test_the_stepper_reports_each_assertion_that_fails_with_its_own_schedule(copy):
-    late = 'static bool other; if (other && !me) port_assert_failed("new"); other = true;'
+    late = 'static _Atomic int n; if (port_fetch_add(&n, 1, 0) && !me) port_assert_failed("new");'
     start_backends_with(copy, f'port_assert_failed("old"); {late}')
     outcome = copy.outcome(STEPPER)
     assert outcome.others is Verdict.HOLDS
-    assert [(it.message, it.steps[0]) for it in outcome.violations] == [("old", 0), ("new", 1)]
+    assert [it.message for it in outcome.violations] == ["old", "new"]
+    old, new = (it.steps.steps for it in outcome.violations)
+    assert old == (0,) and new[-1] == 0 and 1 in new[2:]
 
 
-def test_a_search_that_takes_one_of_several_choices_is_bounded(copy):
-    start_backends_with(copy, "engine_choose(2);")
-    assert copy.outcome(STEPPER).strength is Strength.BOUNDED
+def test_a_search_takes_each_of_several_choices(copy):
+    start_backends_with(copy, 'ORACLE(Chosen, engine_choose(3) != 2, "the last");')
+    assert copy.outcome(STEPPER).violation_of("Chosen")
 
 
 def test_the_stepper_reports_a_crash(copy):

@@ -71,15 +71,15 @@ def _plainly(job: Job, arguments: list[str], name: str) -> None:
 
 def _with_hooks(job: Job, arguments: list[str], name: str) -> None:
     assert job.tool.companion
-    clang, code = job.tool.companion.command, job.root / "unit.ll"
+    clang, code, sited = job.tool.companion.command, job.root / "unit.ll", f"{name}.ll"
     command = [*clang, *DIALECT, *INSTRUMENT, *arguments]
 
     def make() -> None:
         job.shell.must_run([*command, "-S", "-emit-llvm", "-o", code.name], memory=CHECK_MEMORY)
         words = set(re.findall(r"[A-Za-z_]\w*", read_text(job.root / "unit.i")))
         marked = sites.with_sites(read_text(code), words)
-        code.write_text(re.sub(r"(?m)^attributes .*", _optimisable, marked))
-        job.shell.must_run([*clang, *OPTIMISE, "-c", code.name, "-o", name], memory=CHECK_MEMORY)
+        (job.root / sited).write_text(re.sub(r"(?m)^attributes .*", _optimisable, marked))
+        job.shell.must_run([*clang, *OPTIMISE, "-c", sited, "-o", name], memory=CHECK_MEMORY)
 
     _once(job, command, name, make)
 
