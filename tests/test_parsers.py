@@ -197,7 +197,7 @@ def test_a_stepper_report_counts_only_if_it_is_whole(schedule, kept):
         "\t".join(["schedule", *map(str, schedule)]),
         "end\tcomplete\t5\t3",
     ]
-    [(violation, steps)] = stepper.parse(Completed(0, "\n".join(lines), "")).violations
-    assert (violation.message, violation.where, steps) == ("x == 1", "f.c:7", tuple(schedule))
+    [found] = stepper.parse(Completed(0, "\n".join(lines), "")).violations
+    assert (found.message, found.where, found.steps.steps) == ("x == 1", "f.c:7", tuple(schedule))
     with pytest.raises(ToolError):
         stepper.parse(Completed(0, "\n".join(lines[:kept]), ""))
