@@ -11,7 +11,7 @@ from patching import SUITE, diff_of, outcomes, review, saved, within
 from support import LWLOCK_C, ROOT, SINVALADT_C, Quiet, lockproof, needs_genmc
 
 from lockproof.adapters import c_program
-from lockproof.core.model import Verdict, checks_of
+from lockproof.core.model import Strength, Verdict, checks_of
 from lockproof.mutation import seeded
 from lockproof.patching.request import Request
 from lockproof.review import prepare
@@ -151,13 +151,27 @@ def test_a_struct_may_be_declared_in_the_header_and_defined_in_the_file(postgres
         assert broken or outcome.others is Verdict.HOLDS, outcome
 
 
-def test_a_wait_that_gives_up_after_a_billion_spins_does_not_pass(postgres, tmp_path):
+def giving_up_after(tree, spins):
     loop = "while (old_state & LW_FLAG_LOCKED)"
-    impatient = f"int spins = 0; {loop} if (++spins > 1000000000) return; else"
-    diff = diff_of(postgres, (loop, impatient))
-    [outcome] = outcomes(postgres, tmp_path, [diff], "postgres/stepper-x-s")
-    assert outcome.others is Verdict.UNKNOWN
-    assert "counts its spins" in outcome.detail
+    return diff_of(tree, (loop, f"int spins = 0; {loop} if (++spins > {spins}) return; else"))
+
+
+def test_a_wait_that_counts_is_bounded_and_the_code_after_a_long_spin_is_run(postgres, tmp_path):
+    patient, hasty = (
+        outcomes(postgres, tmp_path, [giving_up_after(postgres, it)], "postgres/stepper-x-s")[0]
+        for it in (10**9, 1000)
+    )
+    assert (patient.strength, patient.violations) == (Strength.BOUNDED, ())
+    assert "counts its spins" in patient.detail
+    assert hasty.violation_of("NoDataRace")
+
+
+@pytest.mark.slow
+def test_a_wait_that_gives_up_after_a_billion_spins_does_not_pass(postgres, tmp_path):
+    patch = saved(tmp_path, giving_up_after(postgres, 10**9))
+    done, found = review(postgres, tmp_path, patch, "--tool", "stepper")
+    assert (done.returncode, found["outcome"]) == (3, "incomplete")
+    assert "is never true" in done.stdout
 
 
 def test_a_lost_wakeup_is_found_in_15(postgres15, tmp_path):
@@ -213,8 +227,8 @@ def test_an_atomic_counter_in_the_spinlocks_place_needs_its_barriers(postgres, t
     assert outcome.others is Verdict.HOLDS if barrier else outcome.violations
 
 
-@needs_genmc
-def test_a_deliberate_race_is_reported_at_its_line_until_it_is_declared(postgres, tmp_path):
+@pytest.mark.parametrize("tool", ["stepper", pytest.param("genmc-rc11", marks=needs_genmc)])
+def test_a_deliberate_race_is_reported_at_its_line_until_it_is_declared(postgres, tmp_path, tool):
     note = "lock->last = MyProcNumber;"
     diffs = [
         diff_of(
@@ -228,10 +242,12 @@ def test_a_deliberate_race_is_reported_at_its_line_until_it_is_declared(postgres
     ]
     text = (postgres / LWLOCK_C).read_text()
     line = text.count("\n", 0, text.index("HOLD_INTERRUPTS();", text.index("\nLWLockAcquire("))) + 1
-    [raced] = outcomes(postgres, tmp_path, diffs, "postgres/genmc-rc11-x-s")
-    assert f"last at lwlock.c:{line} and" in raced.violation_of("NoDataRace").message
-    [declared] = outcomes(postgres, tmp_path, diffs, "postgres/genmc-rc11-x-s", racy=("last",))
-    assert declared.others is Verdict.HOLDS
+    [raced] = outcomes(postgres, tmp_path, diffs, f"postgres/{tool}-x-s")
+    race = raced.violation_of("NoDataRace")
+    assert "last " in race.message
+    assert " ".join([race.message, *race.details]).count(f"lwlock.c:{line}") == 2
+    [declared] = outcomes(postgres, tmp_path, diffs, f"postgres/{tool}-x-s", racy=("last",))
+    assert (declared.others, declared.violations) == (Verdict.HOLDS, ())
 
 
 @pytest.mark.slow
