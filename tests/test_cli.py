@@ -87,6 +87,14 @@ def test_a_changed_verdict_exits_with_1_and_its_schedule_replays(copy):
     assert "ReadersShare fails" in again.stdout
 
 
+def test_a_counterexample_in_format_1_still_shows_its_fault(tmp_path):
+    steps = [*map(int, "0000001111111111111110011")]
+    saved = {"format": 1, "check": "overcount-subtract/stepper-x-s", "steps": steps}
+    (tmp_path / "saved").write_text(json.dumps(saved))
+    done = lockproof("replay", tmp_path / "saved")
+    assert done.returncode == 1 and "NoLostWakeup fails" in done.stdout
+
+
 def test_schedules_of_format_1_replay(tmp_path):
     saved = tmp_path / "saved.json"
     saved.write_text('{"format":1,"check":"lwlock/stepper-xx-x","steps":[0,1,0,1]}')
