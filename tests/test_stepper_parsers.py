@@ -90,7 +90,7 @@ def test_a_race_reads_the_same_whichever_access_came_first(field, functions, spe
     where = " and ".join(sorted(set(functions)))
     assert one.message == other.message == f"nothing orders the accesses to {field} in {where}"
     assert one.details == other.details[::-1]
-    assert one.details[0] == f"b0 writes it at a.c:1, in {functions[0]}, called by main"
+    assert one.details[0] == f"b0 writes it at a.c:1, in {functions[0]} < main"
 
 
 types = st.recursive(

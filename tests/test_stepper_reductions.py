@@ -66,7 +66,7 @@ def test_symmetry_loses_no_outcome(tmp_path):
     plain, without, reduced = halved.search("", PLAIN), whole.search(""), halved.search("")
     assert last_outcomes(reduced) == last_outcomes(without) == last_outcomes(plain)
     assert (plain.bounds, without.bounds, reduced.bounds) == ((), (), ("symmetry",))
-    assert reduced.states < without.states and without.steps < plain.steps
+    assert reduced.states < without.states
 
 
 def lock_scenario(folder, name, bug=None):

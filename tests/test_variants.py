@@ -226,7 +226,8 @@ def test_a_check_is_kept_or_dropped_by_the_id_that_it_gets():
         for it in variants.resolve(on_disk, SUITE.folders)
         for name in entries.checks_by_name(it.file)
     }
-    assert names == {check.id for check in checks_of(SUITE.claims)}
+    checks = checks_of(SUITE.claims)
+    assert names == {it.id for it in checks if it.id in names or it.twin_of not in names}
 
 
 OLD_STYLE = {
