@@ -47,9 +47,10 @@ static __attribute__((noinline)) void send(int me, int count)
 /* In the spec this is one step, under the write lock. */
 static void come_or_go(int me)
 {
-    do
+    for (bool locked = true; locked;) {
         engine_choose(1);
-    while (queue.writeLock.state);
+        ENGINE_AT_ONCE(locked = queue.writeLock.state);
+    }
     if (absent[me])
         ENGINE_AT_ONCE(
             lp_SharedInvalBackendInit(&queue, !AMONG(MODEL_READERS, me), NO_BACKENDS, me));
