@@ -57,6 +57,14 @@ def test_a_crash_is_no_pass(copy):
     assert copy.outcome(PLAIN).others is Verdict.ERROR
 
 
+def test_only_the_ports_operations_end_a_step(copy):
+    there_and_back = "lock->state += 1, lock->state -= 1;"
+    line = "backends[me].lwWaitMode = wait_mode;"
+    copy.edit("c_ref/lwlock/waiters.h", line, line + there_and_back)
+    outcome = copy.outcome(PLAIN)
+    assert (outcome.others, outcome.violations) == (Verdict.HOLDS, ())
+
+
 def test_a_sample_says_so(copy):
     outcome = copy.outcome(PLAIN, samples=50)
     assert (outcome.others, outcome.strength) == (Verdict.HOLDS, Strength.SAMPLED)

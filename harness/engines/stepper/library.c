@@ -94,10 +94,23 @@ char *stepper_hook_strcpy(char *to, const char *from, const site *at)
     return stepper_hook_memmove(to, from, stepper_hook_strlen(from, at + 1) + 1, at);
 }
 
+/* Outside a search only the port's operations end a step, so a scenario can look at an _Atomic. */
+static inline uint64_t within_step(stepper_op op, const volatile void *word,
+                                   unsigned width_and_order, uint64_t operand, uint64_t expected,
+                                   const site *at)
+{
+    uint64_t old;
+
+    engine_unbroken(1);
+    old = stepper_atomic(op, word, width_and_order, operand, expected, at);
+    engine_unbroken(-1);
+    return old;
+}
+
 /* The instrumentation numbers the models as the compiler's __ATOMIC_* macros do. */
 #define ATOMIC(op, bits, operand, expected, failure)                                               \
-    stepper_atomic(STEPPER_##op, word, bits / 8 << 16 | ORDER_MODEL(model, failure), operand,      \
-                   expected, at)
+    (searching ? stepper_atomic : within_step)(                                                    \
+        STEPPER_##op, word, bits / 8 << 16 | ORDER_MODEL(model, failure), operand, expected, at)
 #define UPDATE(op, bits)                                                                           \
     uint##bits##_t stepper_hook_atomic##bits##_##op(void *word, uint##bits##_t value, int model,   \
                                                     const site *at)                                \
@@ -130,11 +143,13 @@ ATOMICS(64)
 void stepper_hook_atomic_thread_fence(int model, const site *at)
 {
     (void)at;
-    stepper_fence(ORDER_FENCES(model));
+    if (searching)
+        stepper_fence(ORDER_FENCES(model));
 }
 
 void stepper_hook_atomic_signal_fence(int model, const site *at)
 {
     (void)model, (void)at;
-    stepper_fence(ORDER_NONE);
+    if (searching)
+        stepper_fence(ORDER_NONE);
 }

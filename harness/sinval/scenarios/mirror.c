@@ -47,10 +47,9 @@ static __attribute__((noinline)) void send(int me, int count)
 /* In the spec this is one step, under the write lock. */
 static void come_or_go(int me)
 {
-    for (bool locked = true; locked;) {
+    do
         engine_choose(1);
-        ENGINE_AT_ONCE(locked = queue.writeLock.state);
-    }
+    while (queue.writeLock.state);
     if (absent[me])
         ENGINE_AT_ONCE(
             lp_SharedInvalBackendInit(&queue, !AMONG(MODEL_READERS, me), NO_BACKENDS, me));
