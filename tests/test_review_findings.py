@@ -167,6 +167,13 @@ def test_a_wait_that_counts_is_bounded_and_the_code_after_a_long_spin_is_run(pos
 
 
 @pytest.mark.slow
+def test_a_wait_that_counts_gets_a_verdict_with_three_backends(postgres, tmp_path):
+    edit = giving_up_after(postgres, 10**9)
+    [found] = outcomes(postgres, tmp_path, [edit], "postgres/stepper-x-x-s")
+    assert (found.strength, found.violations) == (Strength.BOUNDED, ())
+
+
+@pytest.mark.slow
 def test_a_wait_that_gives_up_after_a_billion_spins_does_not_pass(postgres, tmp_path):
     patch = saved(tmp_path, giving_up_after(postgres, 10**9))
     done, found = review(postgres, tmp_path, patch, "--tool", "stepper")

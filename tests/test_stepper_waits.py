@@ -49,6 +49,14 @@ def test_the_code_after_a_long_spin_is_reached(built, case):
     assert faults(built.outcome(case)) == {"Patient"}
 
 
+def test_with_three_backends_long_spins_are_tried_under_a_limit_that_is_named(tmp_path):
+    built = Built(job_for(tmp_path, "waits.c", BACKENDS=3))
+    assert "up to 3 preemptions" in built.outcome("counts-spins").detail
+    assert built.outcome("atomic").strength is Strength.EXHAUSTIVE
+    assert faults(built.outcome("fails-after-1000-laps")) == {"Patient"}
+    assert faults(built.outcome("counts-and-is-never-freed")) == {"NoHang"}
+
+
 @pytest.mark.parametrize("case", ["never-freed", "counts-and-is-never-freed"])
 def test_a_wait_that_nobody_ends_is_a_hang(built, case):
     assert faults(built.outcome(case)) == {"NoHang"}

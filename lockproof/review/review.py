@@ -187,8 +187,9 @@ class Reviewer:
 
     def _caveats(self) -> Iterator[str]:
         found = self._outcomes[When.AFTER]
-        if any(stepper.COUNTED_SPINS in it.detail for it in found.values()):
-            yield f"The verdict is bounded: {stepper.COUNTED_SPINS}."
+        details = " ".join(it.detail for it in found.values())
+        if bounds := [it for it in stepper.SPIN_BOUNDS.values() if it in details]:
+            yield f"The verdict is bounded: {'; '.join(bounds)}."
         genmc = [found[check.id] for check in self._checks if check.tool == "genmc"]
         if count := sum(it.others is not Verdict.HOLDS for it in genmc):
             some = "GenMC did not run"

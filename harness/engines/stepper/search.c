@@ -21,6 +21,10 @@
 /* These passes come first, as they are short, learn most of the code, and give short traces. */
 #define MOST_FIRST_PREEMPTIONS 2
 
+/* With three backends, long spins in every schedule are too many states. They get their own pass.
+ */
+#define MOST_PREEMPTIONS_OF_LONG_SPINS 3
+
 #define NO_LIMIT (-1)
 #define NOBODY (-1)
 #define BIT(b) (UINT32_C(1) << (b))
@@ -251,7 +255,17 @@ void search(int preemptions)
     for (limit = 0; limit <= MOST_FIRST_PREEMPTIONS && limit != preemptions; limit++)
         passes_run(pass);
     limit = preemptions;
+    waits_are_brief = BACKENDS > 2 && (limit == NO_LIMIT || limit > MOST_PREEMPTIONS_OF_LONG_SPINS);
     passes_run(pass);
+    if (waits_are_brief && waits_any_count()) {
+        uint64_t brief_states = states_seen;
+
+        limit = MOST_PREEMPTIONS_OF_LONG_SPINS;
+        waits_are_brief = false;
+        passes_run(pass);
+        states_seen += brief_states;
+        printf("bound\tlong-spins\n");
+    }
     if (waits_any_count())
         printf("bound\tspins\n");
     if (views_forgot)

@@ -209,6 +209,7 @@ void races_note(const char *address, size_t size, bool writes, bool plain, const
 /* Whether the last step was a wait that got nowhere, or that went past the bound on its laps. */
 extern bool waits_in_vain, waits_cut;
 extern bool waits_are_bounded; /* except in a fair run */
+extern bool waits_are_brief;   /* so that one which would spin long is cut instead */
 
 extern const site *waits_last_lap[2]; /* the last spin delay, and the last load */
 

@@ -18,7 +18,7 @@
 #define LONG_LAPS 1100
 #define MOST_COUNTING 16
 
-bool waits_in_vain, waits_cut, waits_are_bounded = true;
+bool waits_in_vain, waits_cut, waits_are_brief, waits_are_bounded = true;
 const site *waits_last_lap[2];
 
 static struct {
@@ -59,7 +59,10 @@ __attribute__((noinline)) void waits_lap(const site *at, bool is_load)
     backends[running].spun |= is_load;
     machine_footprint.writes = UINT64_MAX;
     machine_moved = true;
-    if (!own->spins_long) {
+    if (waits_are_brief && own->laps == SEARCHED_LAPS) {
+        waits_cut = true;
+        machine_yield();
+    } else if (!own->spins_long) {
         own->spins_long = ++own->laps > SEARCHED_LAPS;
         waits_cut |= own->laps > SEARCHED_LAPS + MOST_LONG_SPINS;
     } else if (++own->long_laps == LONG_LAPS) {

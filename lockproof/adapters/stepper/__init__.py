@@ -31,9 +31,12 @@ LIMITS = {
     "locations": "the backends use too many different atomic words",
     "facts": "the backends share too many different plain fields",
 }
-COUNTED_SPINS = "a wait counts its spins, so only its first 2 laps and one long spin were searched"
+SPIN_BOUNDS = {
+    "spins": "a wait counts its spins, so only its first 2 laps and one long spin were searched",
+    "long-spins": "with three backends or more, a long spin was tried only up to 3 preemptions",
+}
 BOUNDS = {
-    "spins": COUNTED_SPINS,
+    **SPIN_BOUNDS,
     "history": "no read was more than 8 writes stale",
     "busy-wait": "a loop that waits with no spin delay was run on in one order",
     "symmetry": "backends with the same program started in the order of their numbers",
