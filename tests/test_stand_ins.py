@@ -201,3 +201,7 @@ def test_an_atomic_with_no_stand_in_is_refused(postgres, tmp_path, code, named):
     with pytest.raises(ToolError, match=named):
         diffs = [diff_of(postgres, edit, file=SINVALADT_C)]
         outcomes(postgres, tmp_path, diffs, "postgres-sinval/stepper-rejoin")
+
+
+def test_an_atomic_that_is_not_aligned_trips_the_assert(copy):
+    assert found(copy, STEPPER, one="pg_atomic_read_u32((char *)saw + 1);") == "Assert"

@@ -24,12 +24,17 @@ typedef struct pg_atomic_uint64 {
 
 typedef pg_atomic_uint32 pg_atomic_flag;
 
+/* GenMC can cut a swap loop's retries only if it has no call in it, so the stepper checks this. */
+#ifdef STEPPER_SITE
 static inline volatile void *shadow_aligned(uintptr_t width, const volatile void *word)
 {
     Assert((uintptr_t)word % width == 0);
     (void)width;
     return (volatile void *)word;
 }
+#else
+#define shadow_aligned(width, word) (word)
+#endif
 
 /* A structure's address is that of its first member. A trace takes the last name here for it. */
 #define AS_u32(p) ((_Atomic uint32 *)shadow_aligned(4, p))
