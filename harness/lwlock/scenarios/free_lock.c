@@ -10,8 +10,6 @@ static void wait_on_each_value(int me)
 
 void scenario_backend(int me)
 {
-    if (me == 0)
-        return;
     wait_on_each_value(me);
     acquire(me, 0, MODE_SHARED);
     wait_on_each_value(me);
