@@ -55,6 +55,9 @@ def test_with_three_backends_long_spins_are_tried_under_a_limit_that_is_named(tm
     assert built.outcome("atomic").strength is Strength.EXHAUSTIVE
     assert faults(built.outcome("fails-after-1000-laps")) == {"Patient"}
     assert faults(built.outcome("counts-and-is-never-freed")) == {"NoHang"}
+    # Only the pass for long spins can show the first, and only the one with no limit the second.
+    assert faults(built.outcome("long-spin-after-3-preemptions")) == {"Patient"}
+    assert faults(built.outcome("short-spin-after-5-preemptions")) == {"Patient"}
 
 
 @pytest.mark.parametrize("case", ["never-freed", "counts-and-is-never-freed"])

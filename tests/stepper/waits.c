@@ -4,7 +4,7 @@
 
 static int plain;
 static volatile int shaky;
-static _Atomic int flag;
+static _Atomic int flag, tickets;
 
 #define UNTIL(condition, lap)                                                                      \
     while (!(condition))                                                                           \
@@ -28,8 +28,37 @@ static void count_then_check(int most)
     ORACLE(Patient, laps < most, "the wait was long");
 }
 
+/* To take every second ticket, where one other backend takes the rest, costs 2n - 3 preemptions. */
+static bool alternates(int n)
+{
+    bool always = true;
+
+    for (int i = 0; i < n; i++)
+        always &= port_fetch_add(&tickets, 1, ORDER_NONE) == 2 * i;
+    return always;
+}
+
+static void take_or_free(int me, int n)
+{
+    if (me == 1)
+        alternates(n - 1);
+    else
+        port_store(&flag, 1);
+}
+
+static void fail_if_alternating(int n)
+{
+    bool did = alternates(n);
+
+    count_laps(-1, true);
+    ORACLE(Patient, !did, "the tickets alternate");
+}
+
 void scenario_backend(int me)
 {
+    CASE("long-spin-after-3-preemptions", count_then_check(alternates(3) ? 1000 : INT32_MAX),
+         take_or_free(me, 3))
+    CASE("short-spin-after-5-preemptions", fail_if_alternating(4), take_or_free(me, 4))
     CASE("plain", UNTIL(plain, ), plain = 1)
     CASE("plain-with-a-pause", UNTIL(plain, port_pause()), plain = 1)
     CASE("plain-with-a-relaxed-load", UNTIL(plain, port_load(&flag)), plain = 1)
